@@ -10,6 +10,8 @@ FEATURES = (
     "curation",
     "dictionaries",
     "editor",
+    "entities",
+    "languages",
     "learning",
     "lexicons",
     "morphology",

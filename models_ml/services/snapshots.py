@@ -28,6 +28,8 @@ from workbench.core.inputs import Progress
 from workbench.core.models import Project
 
 FORMAT = 1
+# Left out when empty. Digests of lines are stored, so the same data must give the same line.
+OPTIONAL = ("entities", "language")
 
 
 @dataclass
@@ -45,7 +47,8 @@ class Gold:
 
     def lines(self) -> Iterator[bytes]:
         for key, example in zip(self.keys, self.examples, strict=True):
-            yield _line({"split": self.split, "key": key, **vars(example)})
+            given = {name: v for name, v in vars(example).items() if v or name not in OPTIONAL}
+            yield _line({"split": self.split, "key": key, **given})
 
     @cached_property
     def digest(self) -> str:

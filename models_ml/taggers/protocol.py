@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
+from annotation.treebank.entities import Entity
 from annotation.treebank.mwes import Mwe, Positions
 from lexicon.sources.analyses import TagDictionary
 
@@ -21,9 +22,11 @@ class Example:
     coarse: Sequence[str | None]  # UPOS, or a Penn tag's first two letters
     mwes: Sequence[Mwe] = ()
     literals: Sequence[Positions] = ()
-    # In a sentence whose MWEs are all marked, the words that are still undecided.
+    # In a sentence whose MWEs or entities are all marked, the words that are still undecided.
     open_words: Sequence[int] | None = None
     bundles: Sequence[Bundle | None] = ()  # None for a word that has no tags
+    entities: Sequence[Entity] = ()
+    language: str = ""  # given only where several languages train one model
 
 
 @dataclass

@@ -1,22 +1,7 @@
-"""Settings. What differs between installations comes from environment variables."""
+"""Apps, pages, accounts and the API."""
 
-import gc
-import os
-from typing import Any
+from workbench.settings.base import env
 
-import environ
-
-from workbench.home import data_folder, secret_key
-
-env = environ.Env()
-# Start-up and imports make objects by the million and few cycles, so frequent collections only cost time.
-gc.set_threshold(100_000)
-# Torch's threads otherwise spin for milliseconds, which slows training tenfold when a core is busy.
-os.environ.setdefault("GOMP_SPINCOUNT", "3000")
-
-HOME = data_folder()
-SECRET_KEY = env.str("WORKBENCH_SECRET_KEY", "") or secret_key(HOME)
-DEBUG = False
 ALLOWED_HOSTS = [
     "localhost",
     "127.0.0.1",
@@ -81,40 +66,6 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "workbench.core.forms.Renderer"
 
-SQLITE = {
-    "ENGINE": "django.db.backends.sqlite3",
-    "NAME": HOME / "workbench.sqlite3",
-    "OPTIONS": {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 60,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
-        "PRAGMA cache_size=-32000; PRAGMA wal_autocheckpoint=4000",
-    },
-    # A file, so that the threads of a test share it.
-    "TEST": {"NAME": HOME / "test.sqlite3"},
-}
-DATABASES: dict[str, Any] = {
-    "default": env.db_url("DATABASE_URL") if env.str("DATABASE_URL", "") else SQLITE
-}
-DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
-if "postgresql" in DATABASES["default"]["ENGINE"]:
-    # Compiling a page's query takes PostgreSQL longer than running it.
-    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", "-c jit=off")
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-
-BROKER_FILE = HOME / "broker.sqlite3"
-BROKER_URL = env.str("BROKER_URL", "") or f"sqla+sqlite:///{BROKER_FILE}"
-# A running job that has been silent for this many seconds has lost its worker.
-JOB_SILENCE_SECONDS = env.float("WORKBENCH_JOB_SILENCE_SECONDS", 60)
-
-# Where the catalogue downloads from. A mirror will do, and an empty value turns downloads off.
-WIKIMEDIA_URL = env.str("WORKBENCH_WIKIMEDIA_URL", "https://dumps.wikimedia.org")
-GITHUB_FILES_URL = env.str("WORKBENCH_GITHUB_FILES_URL", "https://raw.githubusercontent.com")
-# An email or web address for the User-Agent of downloads, as Wikimedia asks.
-CONTACT = env.str("WORKBENCH_CONTACT", "")
-# How many of a tagger's latest versions are kept, besides the active one and the one before it.
-MODEL_VERSIONS_KEPT = env.int("WORKBENCH_MODEL_VERSIONS_KEPT", 10)
-
 AUTH_USER_MODEL = "core.User"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
@@ -127,13 +78,9 @@ LOGOUT_REDIRECT_URL = "login"
 SESSION_COOKIE_NAME = "workbench_session"
 CSRF_COOKIE_NAME = "workbench_csrf"
 
-MEDIA_ROOT = HOME / "files"
 DATA_UPLOAD_MAX_NUMBER_FILES = 5_000
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
-
-USE_I18N = False
-TIME_ZONE = env.str("WORKBENCH_TIME_ZONE", "UTC")
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
@@ -158,13 +105,4 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_FAVICON_HREF": "/static/core/icon.svg",
     "COMPONENT_SPLIT_REQUEST": True,
     "SCHEMA_PATH_PREFIX": r"/api(/projects/\{project\}(?=/.))?",
-}
-
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
 }

@@ -1,0 +1,1 @@
+"""Named entities as a layer that people annotate."""

@@ -1,0 +1,1 @@
+"""A project's languages: their word order and family."""

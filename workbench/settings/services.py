@@ -1,0 +1,48 @@
+"""The database, the broker, stored files, downloads and logs."""
+
+from typing import Any
+
+from workbench.settings.base import HOME, env
+
+SQLITE = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": HOME / "workbench.sqlite3",
+    "OPTIONS": {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
+        "PRAGMA cache_size=-32000; PRAGMA wal_autocheckpoint=4000",
+    },
+    # A file, so that the threads of a test share it.
+    "TEST": {"NAME": HOME / "test.sqlite3"},
+}
+DATABASES: dict[str, Any] = {
+    "default": env.db_url("DATABASE_URL") if env.str("DATABASE_URL", "") else SQLITE
+}
+DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+if "postgresql" in DATABASES["default"]["ENGINE"]:
+    # Compiling a page's query takes PostgreSQL longer than running it.
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", "-c jit=off")
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+BROKER_FILE = HOME / "broker.sqlite3"
+BROKER_URL = env.str("BROKER_URL", "") or f"sqla+sqlite:///{BROKER_FILE}"
+# A running job that has been silent for this many seconds has lost its worker.
+JOB_SILENCE_SECONDS = env.float("WORKBENCH_JOB_SILENCE_SECONDS", 60)
+
+# Where the catalogue downloads from. A mirror will do, and an empty value turns downloads off.
+WIKIMEDIA_URL = env.str("WORKBENCH_WIKIMEDIA_URL", "https://dumps.wikimedia.org")
+GITHUB_FILES_URL = env.str("WORKBENCH_GITHUB_FILES_URL", "https://raw.githubusercontent.com")
+# An email or web address for the User-Agent of downloads, as Wikimedia asks.
+CONTACT = env.str("WORKBENCH_CONTACT", "")
+
+MEDIA_ROOT = HOME / "files"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+}
