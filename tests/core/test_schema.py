@@ -22,9 +22,9 @@ def test_a_new_database_is_the_same_as_a_migrated_one(db, installation):
     made = installation.python(
         "import json; from django.db import connection\n"
         "from django.core.management import call_command\n"
-        "from workbench.core import commands\n"
-        "commands.call_command = None\n"
-        "commands.migrate()\n"
+        "from workbench.core import upgrading\n"
+        "upgrading.call_command = None\n"
+        "upgrading.upgrade()\n"
         "call_command('migrate', check_unapplied=True, skip_checks=True, verbosity=0)\n"
         "assert Permission.objects.exists()\n"
         f"exec({SHAPE!r}, found := {{'connection': connection}}); print(json.dumps(found['shape']))"

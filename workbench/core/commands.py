@@ -3,31 +3,37 @@
 import json
 import sys
 from argparse import ArgumentParser
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
-from django.db import DatabaseError, connection
-from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+from django.core.management import BaseCommand, CommandError
+from django.db import DatabaseError
 
 from workbench.core.errors import UserError
 from workbench.core.jobs import recovery, running
 from workbench.core.jobs.kinds import Result
 from workbench.core.jobs.queueing import foreground_jobs
 from workbench.core.models import Job, Project
-from workbench.core.schema import create_at_once
+from workbench.core.upgrading import upgrade
 
 
 def migrate() -> None:
-    with FileLock(settings.HOME / "migrate.lock"):
-        try:
-            executor = MigrationExecutor(connection)
-        except DatabaseError as error:
-            raise CommandError(f"The database cannot be opened: {error}") from None
-        behind = executor.migration_plan(executor.loader.graph.leaf_nodes())
-        if behind and not create_at_once(executor.loader):
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    with _plain_errors():
+        if backup := upgrade():
+            print(f"Upgraded the database. Its backup is {backup}.", file=sys.stderr)
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        raise CommandError(error) from None
+    except DatabaseError as error:
+        raise CommandError(f"The database cannot be used: {error}") from None
+    except KeyboardInterrupt:
+        raise CommandError("Stopped.", returncode=130) from None
 
 
 def find_project(name: str) -> Project:
@@ -54,19 +60,19 @@ class WorkbenchCommand(BaseCommand):
         """Start a job, or do the work and give its result with a sentence about it."""
         raise NotImplementedError
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def prepare(self) -> None:
         migrate()
+        for job in Job.objects.lost().filter(foreground=True):
+            recovery.take_back(job)
+
+    def handle(self, *args: Any, **options: Any) -> None:
         token = foreground_jobs.set(jobs := list[int]())
         try:
-            for job in Job.objects.lost().filter(foreground=True):
-                recovery.take_back(job)
-            outcome = self.run(**options)
-            while jobs:
-                self._run_job(jobs.pop(0))
-        except UserError as error:
-            raise CommandError(error) from None
-        except KeyboardInterrupt:
-            raise CommandError("Stopped.", returncode=130) from None
+            with _plain_errors():
+                self.prepare()
+                outcome = self.run(**options)
+                while jobs:
+                    self._run_job(jobs.pop(0))
         finally:
             foreground_jobs.reset(token)
         if isinstance(outcome, Job):
@@ -75,10 +81,8 @@ class WorkbenchCommand(BaseCommand):
         self.stdout.write(json.dumps(outcome[0]) if options["json"] else outcome[1])
 
     def _run_job(self, job_id: int) -> None:
-        if sys.stderr.isatty():
-            _run_with_bar(job_id)
-        else:
-            running.execute(job_id)
+        with progress_bar() as show:
+            running.execute(job_id, lambda run: show(run.step, run.done, run.total))
         job = Job.objects.get(pk=job_id)
         if job.log:
             self.stderr.write(job.log, style_func=str)
@@ -86,18 +90,16 @@ class WorkbenchCommand(BaseCommand):
             raise UserError(job.error or "The job was cancelled.")
 
 
-def _run_with_bar(job_id: int) -> None:
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
+    """Gives `show(step, done, total)`, which draws only in a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda step, done, total: None
+        return
     from rich import console, markup, progress
 
     with progress.Progress(console=console.Console(stderr=True), transient=True) as bar:
         task = bar.add_task("", total=None)
-
-        def show(run: running.Run) -> None:
-            bar.update(
-                task,
-                description=markup.escape(run.step),
-                completed=run.done,
-                total=run.total or None,
-            )
-
-        running.execute(job_id, show)
+        yield lambda step, done, total: bar.update(
+            task, description=markup.escape(step), completed=done, total=total or None
+        )
