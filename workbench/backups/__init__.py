@@ -1,0 +1,1 @@
+"""The Backups page and its API, for administrators."""
