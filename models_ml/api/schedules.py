@@ -41,6 +41,7 @@ class ScheduleViewSet(
 
     queryset = Schedule.objects.none()
     serializer_class = ScheduleSerializer
+    filterset_fields = ["tagger", "language"]
     read_role = Role.CURATOR
 
     def get_queryset(self) -> QuerySet[Schedule]:

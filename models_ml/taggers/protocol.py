@@ -36,6 +36,7 @@ class TrainingData:
     # Spelling -> categories. The MWEs of `train` count as entries too; those of `dev` never do.
     lexicon: Mapping[str, Sequence[str]] = field(default_factory=dict)
     dictionary: TagDictionary = field(default_factory=dict)
+    language: str = ""  # the one that the model is for
 
 
 class Prediction(NamedTuple):
@@ -78,3 +79,10 @@ class BundleTagger(Tagger, Protocol):
         self, sentences: Sequence[Sequence[str]], count: int
     ) -> list[list[list[tuple[str, float]]]]:
         """For each word of each sentence, its likeliest tags and their probabilities."""
+
+
+class EntityTagger(Tagger, Protocol):
+    """It learns from the examples' `entities` and `open_words`. Its tags are valid IOB2."""
+
+    def entities(self, sentences: Sequence[Sequence[str]]) -> list[list[tuple[Entity, float]]]:
+        """The entities that `tag` finds in each sentence, and how probable each is."""

@@ -10,6 +10,7 @@ from models_ml.taggers import modelfile
 from models_ml.taggers.morph.config import MorphConfig
 from models_ml.taggers.mwe_baseline.config import BaselineConfig
 from models_ml.taggers.mwe_crf.config import ChainConfig, CrfConfig
+from models_ml.taggers.ner.config import NerConfig
 from models_ml.taggers.protocol import Tagger
 from workbench.core.errors import InputError, UserError
 
@@ -42,6 +43,12 @@ TAGGERS = {
         MorphConfig,
         "models_ml.taggers.morph.model:MorphTagger",
         layer="tags",
+    ),
+    "ner": TaggerSpec(
+        "A fine-tuned multilingual encoder that finds named entities.",
+        NerConfig,
+        "models_ml.taggers.ner.model:NerTagger",
+        layer="entities",
     ),
 }
 NUMBERS = {int: "a whole number", float: "a number"}

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from models_ml.taggers import registry
+from models_ml.taggers.neural.devices import seeded
 from models_ml.taggers.neural.encoder import Encoder
 from models_ml.taggers.neural.windows import CONTEXT, windows
 from tests.morphology.language import BEFORE, NOUNS
@@ -13,18 +14,19 @@ from workbench.core.errors import UserError
 CPU = torch.device("cpu")
 
 
-def save_encoder(folder):
+def save_encoder(folder, words=(".", "##ات", *BEFORE, *NOUNS), seed=0):
     """Three layers with random weights, which read 16 pieces at once."""
     import transformers
 
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", "##ات", *BEFORE, *NOUNS]
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words]
     vocabulary = {piece: number for number, piece in enumerate(pieces)}
     transformers.BertTokenizer(vocab=vocabulary, do_lower_case=False).save_pretrained(folder)
     sizes = {"hidden_size": 16, "intermediate_size": 32, "max_position_embeddings": 18}
     config = transformers.BertConfig(
         vocab_size=len(pieces), num_hidden_layers=3, num_attention_heads=2, **sizes
     )
-    transformers.BertModel(config).save_pretrained(folder)
+    with seeded(seed):
+        transformers.BertModel(config).save_pretrained(folder)
     return str(folder)
 
 
@@ -76,7 +78,7 @@ def test_a_tagger_with_an_encoder_is_saved_without_its_frozen_weights(folder, tm
 
 def test_an_encoder_that_has_changed_or_is_missing_is_refused(tmp_path):
     trained(encoder=save_encoder(tmp_path / "encoder"), epochs=1).save(tmp_path / "model")
-    save_encoder(tmp_path / "encoder")
+    save_encoder(tmp_path / "encoder", seed=1)
     with pytest.raises(UserError, match="has changed"):
         registry.load(tmp_path / "model")
     (tmp_path / "encoder/model.safetensors").write_bytes(b"cut short")

@@ -1,6 +1,6 @@
 """The tagger `morph`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 from itertools import chain, islice
@@ -18,9 +18,10 @@ from models_ml.taggers.morph.decoding import Decoder
 from models_ml.taggers.morph.network import Network, Scores
 from models_ml.taggers.morph.training import Trainer
 from models_ml.taggers.morph.vocabulary import Vocabulary
+from models_ml.taggers.neural import weights
 from models_ml.taggers.neural.batching import by_length
 from models_ml.taggers.neural.devices import best_device, infer, seeded, without_denormals
-from models_ml.taggers.neural.encoder import Encoder
+from models_ml.taggers.neural.encoder import Encoder, Sentences
 from models_ml.taggers.protocol import Prediction, Report, TrainingData
 from workbench.core.errors import UserError
 
@@ -29,7 +30,6 @@ BATCH_WORDS = 1024
 BATCH_CHARACTERS = 4096
 SENTENCES_AT_ONCE = 2000  # bounds the memory that word types and an encoder's output take
 WARM_UP = [["a", "word"] * 8] * 32  # torch compiles its kernels on first use
-Sentences = Sequence[Sequence[str]]
 Word = TypeVar("Word")
 Decode = Callable[[Scores], list[Word]]
 
@@ -71,8 +71,7 @@ class MorphTagger:
             )
             for network, part in zip(tagger.networks, tagger.parts, strict=True):
                 trainer.fit(network, part)
-        # A model file holds half-precision weights, and must tag as this model does.
-        tagger.weights.half().float()
+        weights.round_as_stored(tagger.weights)
         return tagger
 
     @classmethod
@@ -81,12 +80,9 @@ class MorphTagger:
         with modelfile.reporting_damage(path):
             inventory = Inventory(model["values"], model["bundles"])
             tagger = cls(MorphConfig(**model["config"]), Vocabulary(model["vocabulary"]), inventory)
-        if tagger.encoder and tagger.encoder.fingerprint != model["encoder"]:
-            cause = (
-                f"The encoder “{tagger.config.encoder}” has changed since this model was trained"
-            )
-            raise UserError(f"{cause}. Put it back, or train again.")
-        tagger.weights.load_state_dict({name: torch.tensor(a) for name, a in arrays.items()})
+        if tagger.encoder:
+            tagger.encoder.check(model["encoder"])
+        weights.restore(tagger.weights, arrays)
         if not tagger.encoder:
             tagger.tag(WARM_UP)
         return tagger
@@ -99,8 +95,7 @@ class MorphTagger:
             "bundles": self.inventory.seen,
             "encoder": self.encoder.fingerprint if self.encoder else "",
         }
-        arrays = {name: w.half().cpu().numpy() for name, w in self.weights.state_dict().items()}
-        modelfile.write(path, self.name, FORMAT, model, arrays)
+        modelfile.write(path, self.name, FORMAT, model, weights.stored(self.weights))
 
     def tag(self, sentences: Sentences) -> list[Prediction]:
         found = self._decode(sentences, self.decoder.best)

@@ -23,3 +23,16 @@ def by_length(lengths: Sequence[int], size: int, random: Random | None = None) -
     if random:
         random.shuffle(batches)
     return batches
+
+
+def at_random(lengths: Sequence[int], count: int, most: int, random: Random) -> list[list[int]]:
+    """Batches of `count` items, for a network that pads nothing. One ends early at length `most`."""
+    batches: list[list[int]] = []
+    total = 0
+    for number in random.sample(range(len(lengths)), len(lengths)):
+        if not batches or len(batches[-1]) == count or total + lengths[number] > most:
+            batches.append([])
+            total = 0
+        batches[-1].append(number)
+        total += lengths[number]
+    return batches

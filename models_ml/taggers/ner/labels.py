@@ -1,0 +1,34 @@
+"""IOB2 labels by number: which may follow which, and which a partly annotated sentence admits."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from annotation.treebank.entities import OUTSIDE, Entity, encode
+
+
+class Labels:
+    def __init__(self, categories: Sequence[str]) -> None:
+        self.categories = list(categories)
+        self.names = [OUTSIDE, *(f"{prefix}-{each}" for each in categories for prefix in "BI")]
+        self.numbers = {name: number for number, name in enumerate(self.names)}
+        self.inside = torch.tensor([name.startswith("I-") for name in self.names])
+
+    def allowed(self) -> Tensor:
+        """As `Chain` takes it."""
+        names = [*self.names, OUTSIDE]
+        return torch.tensor([[b[0] != "I" or a[1:] == b[1:] for b in names] for a in names])
+
+    def admitted(
+        self, length: int, entities: Sequence[Entity], open_words: Sequence[int] | None = None
+    ) -> Tensor:
+        """Each word's possible labels. With no `open_words`, only the entities are known."""
+        gold = torch.tensor([self.numbers[tag] for tag in encode(length, entities)])
+        free = torch.full([length], open_words is None)
+        free[list(open_words or ())] = True
+        admitted = gold[:, None] == torch.arange(len(self.names))
+        admitted[free & (gold == 0)] = True
+        for entity in entities:
+            admitted[entity.end : entity.end + 1] &= ~self.inside
+        return admitted
