@@ -18,6 +18,11 @@ usage: workbench COMMAND [OPTIONS]
   tag              tag a file with the active model
   experiment       compare taggers as a paper did, and write its tables
   simulate         count the actions that labelling a project's gold would take
+  backup           write everything to one file, while people work
+  restore          fill an empty installation from a backup
+  reset_password   make a one-time link that sets someone's password
+  worker, beat     run jobs, or the scheduler, for a server started with --no-workers
+  health           check the database, broker, storage and workers
 
 `workbench COMMAND --help` gives a command's options, and `workbench help` lists Django's own too.
 Data is kept in the folder that WORKBENCH_HOME names, or in your user data folder.

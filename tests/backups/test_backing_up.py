@@ -1,0 +1,145 @@
+import io
+import json
+from concurrent.futures import ThreadPoolExecutor
+from zipfile import ZipFile
+
+import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.core.management import CommandError
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
+
+from annotation.models import Judgment
+from models_ml.models import ModelVersion
+from tests.annotation.labels import give
+from workbench.core.backups import archive, stored, writing
+from workbench.core.models import User
+
+
+def elsewhere(work):
+    def run():
+        try:
+            work()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(run).result(timeout=20)
+
+
+@pytest.fixture
+def backup(project, command, tmp_path):
+    command("backup", path := tmp_path / "lab.zip")
+    return path
+
+
+def test_people_work_on_while_it_keeps_one_moment(project, people, tmp_path):
+    def label_once(done, total):
+        if not labelled:
+            labelled.append(elsewhere(lambda: give(people.bob, "It", "a bit", "literal")))
+
+    labelled = []
+    tables = writing.write_backup(tmp_path / "lab.zip", label_once)["tables"]
+    assert Judgment.objects.count() == 1
+    assert tables["annotation_judgment"]["rows"] == tables["annotation_action"]["rows"] == 0
+
+
+def test_a_model_pruned_meanwhile_leaves_no_row_without_its_file(
+    project, command, tmp_path, monkeypatch
+):
+    def prune_first(*arguments):
+        elsewhere(ModelVersion.objects.all().delete)
+        default_storage.delete(version.file.name)
+        return listing(*arguments)
+
+    command("train", "mwe-baseline", "--project=Pilot")
+    version, listing = ModelVersion.objects.get(), archive.stored_files
+    monkeypatch.setattr(archive, "stored_files", prune_first)
+    manifest = writing.write_backup(tmp_path / "lab.zip")
+    assert (manifest["tables"]["models_ml_modelversion"]["rows"], manifest["missing"]) == (0, [])
+
+
+def test_a_lost_file_is_named(project, command, tmp_path):
+    command("train", "mwe-baseline", "--project=Pilot")
+    default_storage.delete(name := ModelVersion.objects.get().file.name)
+    assert command("backup", tmp_path / "lab.zip")["missing"] == [name]
+
+
+def test_the_file_is_private_and_holds_no_session(signed_in, command, tmp_path):
+    key = signed_in("bob").session.session_key.encode()
+    command("backup", path := tmp_path / "lab.zip")
+    assert path.stat().st_mode & 0o077 == 0
+    with ZipFile(path) as zipped:
+        assert not any(key in zipped.read(name) for name in zipped.namelist())
+
+
+def test_it_replaces_a_backup_and_no_other_file(backup, command, write_file):
+    assert command("backup", backup)["projects"] == 1
+    corpus = write_file("precious", "train.conllu")
+    with pytest.raises(CommandError, match="left alone"):
+        command("backup", corpus)
+    assert corpus.read_text() == "precious"
+
+
+def test_restore_keeps_off_an_installation_with_data(backup, command):
+    with pytest.raises(CommandError, match="has data already"):
+        command("restore", backup)
+
+
+def changed(data, **values):
+    with ZipFile(io.BytesIO(data)) as source, ZipFile(made := io.BytesIO(), "w") as target:
+        manifest = json.loads(source.read(archive.MANIFEST))
+        target.writestr(archive.MANIFEST, json.dumps(manifest | values))
+    return made.getvalue()
+
+
+def test_restore_says_what_is_wrong_with_a_file(backup, command, write_file):
+    data = backup.read_bytes()
+    with ZipFile(backup) as zipped:
+        at = zipped.getinfo(archive.member("annotation_sentence")).header_offset + 120
+    for content, cause in (
+        (b"", "not a backup"),
+        (data[:-200], "cut short"),
+        (data[:at] + b"\xff" * 8 + data[at + 8 :], "damaged"),
+        (changed(data, format=2), "later version"),
+        (changed(data, migrations=[["core", "9999_future"]]), "later version"),
+    ):
+        with pytest.raises(CommandError, match=cause):
+            command("restore", write_file(content, "lab.zip"), "--replace")
+    assert User.objects.count() == 5
+
+
+def test_a_database_from_a_later_version_is_left_alone(project, command):
+    (recorder := MigrationRecorder(connection)).record_applied("core", "9999_future")
+    try:
+        with pytest.raises(CommandError, match="later version"):
+            command("train", "mwe-baseline", "--project=Pilot")
+    finally:
+        recorder.record_unapplied("core", "9999_future")
+
+
+@pytest.fixture
+def administrator(people, signed_in):
+    User.objects.filter(pk=people.erin.pk).update(is_superuser=True)
+    yield signed_in("erin")
+    for each in stored.listed():
+        stored.remove(each)
+
+
+def test_an_administrator_makes_fetches_and_deletes_one(project, administrator, run_jobs):
+    assert b"Waiting its turn" in administrator.post("/backups/", follow=True).content
+    run_jobs()
+    name = administrator.get("/api/backups/job/").json()["result"]["name"]
+    assert name.encode() in administrator.get("/backups/").content
+    with ZipFile(io.BytesIO(administrator.get(f"/api/backups/{name}/").getvalue())) as zipped:
+        assert b"Pilot" in zipped.read(archive.member("core_project"))
+    administrator.post(f"/backups/{name}/remove/")
+    assert administrator.get("/api/backups/").json()["results"] == []
+
+
+def test_only_the_latest_backups_before_upgrades_are_kept(administrator):
+    for name in ("2001-on-request", *(f"200{n}-before-upgrade" for n in (2, 3, 4))):
+        default_storage.save(f"backups/{name}.zip", ContentFile(b""))
+    stored.make(stored.BEFORE_UPGRADE)
+    assert [each.name[:4] for each in stored.listed()][1:] == ["2004", "2003", "2001"]
