@@ -60,6 +60,18 @@ class Matcher(Generic[Value]):
                 prefix, end = f"{prefix} {keys[end]}", end + 1
         return found
 
+    def occurs(self, keys: list[str]) -> bool:
+        """Whether words with these keys have any match."""
+        index = self._index
+        for end, prefix in enumerate(keys, 1):
+            while prefix in index:
+                if index[prefix]:
+                    return True
+                if end == len(keys):
+                    break
+                prefix, end = f"{prefix} {keys[end]}", end + 1
+        return False
+
     def _find_contracted(
         self, keys: list[str], contractions: Contractions
     ) -> Iterator[tuple[int, int, Value]]:

@@ -1,0 +1,25 @@
+"""How far an entry's words may stray from its headword, and the default for each category."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from lexicon.sources.categories import known_category
+from workbench.core.schemes import PARSEME_VERBAL
+
+FIXED, INFLECTING, OPEN = "fixed", "inflecting", "open"
+# Each allows all that the ones before it do.
+FLEXIBILITIES = {FIXED: "Fixed", INFLECTING: "Inflecting", OPEN: "Open to gaps and reordering"}
+
+BY_CATEGORY = {"Noun": INFLECTING, "Verb": OPEN, "Idiom": OPEN}
+
+
+@lru_cache(maxsize=1024)
+def _of_category(name: str) -> str:
+    if name.removeprefix("V.") in PARSEME_VERBAL:  # STREUSLE writes V.VID
+        return OPEN
+    return BY_CATEGORY.get(known_category(name) or "", FIXED)
+
+
+def default_flexibility(categories: Iterable[str]) -> str:
+    """The most that any of them allows. They may be Wiktionary's names or any scheme's."""
+    return max(map(_of_category, categories), key=list(FLEXIBILITIES).index, default=FIXED)
