@@ -24,13 +24,14 @@ from workbench.core.jobs.running import Run
 from workbench.core.models import Job, Project, User
 
 LISTED = 1_000
+DEFAULT_LANGUAGE = "en"
 
 
 @dataclass(frozen=True)
 class Options:
     name: str = ""
     split: str = ""
-    language: str = "en"
+    language: str = ""
     encoding: str = "utf-8"
     covers: list[str] | None = None
     skip_invalid: bool = False
@@ -63,7 +64,9 @@ def import_corpus(run: Run, *, files: list[uploads.Reference], options: dict[str
     inputs = uploads.input_files(files, settings.encoding)
     trees = inputs.pop() if settings.with_trees else None
     work = Import(run, settings)
-    for plan in planning.plan(inputs, name=settings.name, split=settings.split, trees=trees):
+    for plan in planning.plan(
+        inputs, name=settings.name, split=settings.split, language=settings.language, trees=trees
+    ):
         work.add(plan)
     return work.publish()
 
@@ -83,7 +86,7 @@ class Import:
             for file in part.files
         ]
         corpus = editions.corpus_for(project, name=plan.name, split=plan.split, files=files)
-        corpus.split, corpus.language = plan.split, self.options.language
+        corpus.split, corpus.language = plan.split, plan.language or self._assumed_language(plan)
         edition = Edition.objects.create(
             corpus=corpus, job=run.job, attempt=run.job.attempt, files=files
         )
@@ -97,6 +100,17 @@ class Import:
         edition.covers = self.options.covers or verbal
         matching.run(run.progress)
         self.passes.append(matching)
+
+    def _assumed_language(self, plan: planning.Plan) -> str:
+        part = plan.parts[0]
+        assumed = self.run.project.lexicon.language if part.of_entities else DEFAULT_LANGUAGE
+        if part.language != assumed and (part.language or part.of_entities):
+            advice = f"If it is in “{part.language}”" if part.language else "If it is not"
+            self.run.log(
+                f"“{plan.name}” is taken to be in the language “{assumed}”. {advice}, "
+                "import it again with --language, or with the Language field filled in."
+            )
+        return assumed
 
     def _read(self, plan: planning.Plan, edition: Edition) -> Matching:
         """Store the sentences. Gives the pass that finishes matching them."""
@@ -122,13 +136,18 @@ class Import:
     def publish(self) -> Result:
         project, new = self.run.project, [matching.edition for matching in self.passes]
         result: Result = {
-            "corpora": [{"name": e.corpus.name, "split": e.corpus.split} for e in new],
+            "corpora": [
+                {"name": c.name, "split": c.split, "language": c.language}
+                for c in (e.corpus for e in new)
+            ],
             "sentences": sum(edition.sentence_count for edition in new),
             "words": sum(edition.word_count for edition in new),
             "occurrences": Tally.objects.filter(edition__in=new).totals()["total"],
             "skipped": self.skipped[:LISTED],
             "set_aside": sum(self._report_replacement(edition) for edition in new),
         }
+        if entities := sum(sum(edition.entity_counts.values()) for edition in new):
+            result["entities"] = entities
         with self.run.publishing(result):
             Project.objects.filter(pk=project.pk, scheme="").update(
                 scheme=project.scheme, mapping=project.mapping

@@ -8,10 +8,12 @@ from django.db.models import QuerySet
 from django.utils.functional import cached_property
 
 from annotation.corpora.revisions import UNREVISED, Revision, revisions_of
+from annotation.entities import gold as entity_gold
 from annotation.models import Layer, Occurrence, Sentence, State
 from annotation.models.occurrences import UNDECIDED
 from annotation.settling import NEEDED
 from annotation.treebank import sentence as treebank
+from annotation.treebank.entities import Annotation
 from annotation.treebank.mwes import UNKNOWN, Mwe, Positions, encode, lies_inside
 from workbench.core import bulk
 
@@ -26,6 +28,11 @@ class Labelled:
     def source(self) -> treebank.Sentence:
         """With the revised tags. `sentence.source` has the original ones."""
         return self.revision.applied_to(self.sentence.source)
+
+    @cached_property
+    def entities(self) -> Annotation:
+        """The gold entities, and the words that are still undecided."""
+        return entity_gold.annotation(self.sentence.source.entities, self.revision)
 
     @property
     def complete(self) -> bool:
@@ -65,7 +72,7 @@ class Labelled:
     def codes(self, format: str) -> list[str] | None:
         """Each word's MWE code, or None if the source's own are still right."""
         source, complete = self.sentence.source, self.complete
-        is_cupt = treebank.MWE_COLUMN in source.columns
+        is_cupt = source.has_mwe_column
         if not self._changed and (format != "cupt" or (is_cupt and not complete)):
             return None
         unknown = {p for span in self._undecided for p in span}

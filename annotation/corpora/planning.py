@@ -1,42 +1,69 @@
 """Deciding which corpora a set of files makes."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from annotation.models import Split
-from annotation.treebank.read import detect_format
+from annotation.corpora.naming import language_of, split_in_name
+from annotation.treebank.read import IOB_ENDINGS, PAIRS, detect_format
 from workbench.core.errors import InputError, UserError
 from workbench.core.inputs import InputFile
 
-ENDINGS = frozenset({".conllu", ".cupt", ".ptb", ".mrg", ".tree"})
-SPLIT_IN_NAME = re.compile(r"(?<![a-z])(train|dev|test)(?![a-z])")
+ENDINGS = frozenset({".conllu", ".cupt", ".ptb", ".mrg", ".tree", *IOB_ENDINGS})
+# Beside other corpus files, these are usually the same sentences again.
+SECOND_COPIES = (".conllulex", ".jsonl", ".json")
 
 
 @dataclass(frozen=True)
 class Part:
     file: InputFile
-    trees: InputFile | None = None
+    trees: InputFile | None = None  # the same sentences, as bracketed trees or with their entities
 
     @property
     def files(self) -> list[InputFile]:
         return [self.file, self.trees] if self.trees else [self.file]
+
+    @cached_property
+    def of_entities(self) -> bool:
+        return any(detect_format(file) in ("iob", "jsonl") for file in self.files)
+
+    @cached_property
+    def language(self) -> str:
+        return next(filter(None, map(language_of, reversed(self.files))), "")
 
 
 @dataclass(frozen=True)
 class Plan:
     name: str
     split: str
+    language: str  # empty if nothing names it
     parts: list[Part]
 
 
 def plan(
-    paths: Sequence[InputFile], *, name: str, split: str, trees: InputFile | None
+    paths: Sequence[InputFile], *, name: str, split: str, language: str, trees: InputFile | None
 ) -> list[Plan]:
-    """A folder is a corpus for each split in it, and a file is one alone, unless a name joins them."""
-    paths = list(dict.fromkeys(paths))
+    """A folder is a corpus for each split and language in it. A file is one alone, unless a name joins them."""
+    named = _named_parts(list(dict.fromkeys(paths)), trees)
+    several = len({part.language for _, part in named} - {""}) > 1
+    corpora = defaultdict(list)
+    for own_name, part in named:
+        own_split = split_in_name(part.file, of_entities=part.of_entities)
+        own_language = part.language if several or part.of_entities else ""
+        corpora[name or own_name, split or own_split, language or own_language].append(part)
+    languages = defaultdict(set)
+    for title, _, code in corpora:
+        languages[title].add(code)
+    plans = []
+    for (title, its_split, code), parts in corpora.items():
+        mixed = code and len(languages[title]) > 1
+        plans.append(Plan(f"{title[:230]}-{code}" if mixed else title, its_split, code, parts))
+    return plans
+
+
+def _named_parts(paths: list[InputFile], trees: InputFile | None) -> list[tuple[str, Part]]:
     loose = [file for file in paths if not file.path.is_dir()]
     if trees and (len(paths) > 1 or not loose):
         raise UserError("Trees pair with one file. Import the files one at a time.")
@@ -44,15 +71,7 @@ def plan(
     named = [(part.file.plain_name, part) for part in parts]
     for folder in (file for file in paths if file.path.is_dir()):
         named += [(folder.path.resolve().name, part) for part in _pair(_corpus_files(folder))]
-    corpora = defaultdict(list)
-    for own_name, part in named:
-        corpora[name or own_name, split or split_in_name(part.file)].append(part)
-    return [Plan(*key, parts) for key, parts in corpora.items()]
-
-
-def split_in_name(file: InputFile) -> str:
-    found = SPLIT_IN_NAME.findall(file.name.lower())
-    return found[-1] if found else Split.TRAIN.value
+    return named
 
 
 def _corpus_files(folder: InputFile) -> list[InputFile]:
@@ -62,29 +81,29 @@ def _corpus_files(folder: InputFile) -> list[InputFile]:
     )
     files = [file for path in shown if _is_corpus(file := InputFile(path, folder.encoding))]
     if not files:
-        raise folder.error("the folder holds no CoNLL-U, cupt or bracketed files.")
-    return files
+        raise folder.error("the folder holds no CoNLL-U, cupt, bracketed, IOB or JSON lines files.")
+    return [file for file in files if file.ending not in SECOND_COPIES] or files
 
 
 def _is_corpus(file: InputFile) -> bool:
     if ENDINGS.intersection(Path(file.name.lower()).suffixes):
         return True
     try:
-        return file.ending != ".conllulex" and detect_format(file) is not None
+        return detect_format(file) is not None
     except InputError:
         return False
 
 
 def _pair(files: Sequence[InputFile]) -> list[Part]:
-    """Pair `x.conllu` with `x.ptb`: they are the same sentences."""
+    """Pair `x.conllu` with `x.ptb`, `x.iob2` or `x.uner.iob2`: they are the same sentences."""
     by_stem = defaultdict(list)
     for file in files:
-        by_stem[Path(file.plain_name).stem].append(file)
+        by_stem[Path(file.plain_name).stem.removesuffix(".uner")].append(file)
     parts = []
     for alike in by_stem.values():
         formats = {detect_format(file): file for file in alike} if len(alike) == 2 else {}
-        if formats.keys() == {"conllu", "brackets"}:
-            parts.append(Part(formats["conllu"], formats["brackets"]))
+        if set(formats) in PAIRS:
+            parts.append(Part(formats.pop("conllu"), *formats.values()))
         else:
             parts.extend(map(Part, alike))
     return parts

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import Any
 
+from annotation.treebank.entities import decode
 from annotation.treebank.faults import refuse
 from annotation.treebank.matching import Matcher
 from annotation.treebank.read import read
-from annotation.treebank.sentence import CONLLU, EMPTY, MWE_COLUMN, Sentence
+from annotation.treebank.sentence import CONLLU, EMPTY, Sentence
 from workbench.core.inputs import InputFile
 
 COLUMNS = (
@@ -23,6 +24,8 @@ COLUMNS = (
     "columns",
     "rows",
     "tree",
+    "iob",
+    "layout",
 )
 PAGE_SENTENCES = 1_000
 LISTED_IDS = 10
@@ -42,6 +45,8 @@ class Facts:
     has_trees: bool = False
     has_upos: bool = False
     layouts: list[list[str]] = field(default_factory=list)
+    iob_layouts: list[str] = field(default_factory=list)
+    entity_counts: Counter[str] = field(default_factory=Counter)
 
 
 @dataclass
@@ -91,9 +96,11 @@ class Preparer:
 
         self._documents.append([])
         on_invalid = self._skip if self._skip_invalid else refuse
-        for sentence in read(file, trees=trees, on_invalid=on_invalid, progress=progress):
+        for sentence in read(
+            file, trees=trees, on_invalid=on_invalid, progress=progress, note=self._note
+        ):
             self._add(sentence)
-            if named := SENT_ID.search(sentence.rows):
+            if named := SENT_ID.search(sentence.rows or sentence.iob):
                 if named[1] in ids and (repeats := repeats + 1) <= LISTED_IDS:
                     cause = f"duplicate sent_id “{named[1]}”. Both are kept."
                     self._page.notes.append(str(file.error(cause, sentence.line)))
@@ -104,6 +111,9 @@ class Preparer:
         if repeats > LISTED_IDS:
             self._page.notes.append(f"{file.name} has {repeats - LISTED_IDS:,} more duplicate ids.")
 
+    def _note(self, text: str) -> None:
+        self._page.notes.append(text)
+
     def _skip(self, error: Exception) -> None:
         self._page.skipped.append(error)
 
@@ -112,17 +122,17 @@ class Preparer:
         content = digest(words)
         rank = self._ranks[content] = self._ranks.get(content, 0) + 1
         key = digest(f"{self._corpus_id} {content} {rank}")
-        if "# newdoc" in sentence.rows and self._documents[-1]:
+        if sentence.opens_document and self._documents[-1]:
             self._documents.append([])
         self._documents[-1].append((key, content))
         self._count(sentence)
         has_mwes = sentence.may_mark_mwes and bool(sentence.mwes)
-        self._page.annotated |= has_mwes or MWE_COLUMN in sentence.columns
+        self._page.annotated |= has_mwes or sentence.has_mwe_column
         columns = "" if sentence.columns == CONLLU else " ".join(sentence.columns)
         folded = self._fold(sentence)
         if may_match(self._matcher, sentence.forms, folded):
             self._page.matching.add(key)
-        text = (words, folded, columns, sentence.rows, sentence.tree)
+        text = (words, folded, columns, sentence.rows, sentence.tree, sentence.iob, sentence.layout)
         self._page.rows.append((self._edition_id, key, False, has_mwes, *text))
 
     def _count(self, sentence: Sentence) -> None:
@@ -130,6 +140,11 @@ class Preparer:
         facts.sentence_count += bool(sentence.tree or sentence.forms)
         facts.word_count += len(sentence.forms)
         facts.has_trees |= bool(sentence.tree)
+        if sentence.may_mark_entities:
+            for entity in decode(sentence.entity_tags):
+                facts.entity_counts[entity.category] += 1
+        if sentence.iob and sentence.layout not in facts.iob_layouts:
+            facts.iob_layouts.append(sentence.layout)
         if sentence.rows:
             facts.has_upos = facts.has_upos or bool(set(sentence.column("UPOS")) - {EMPTY})
             if list(sentence.columns) not in facts.layouts:

@@ -1,4 +1,4 @@
-"""What people have settled about whole sentences: their corrected tags, and their completeness."""
+"""What people have settled about whole sentences: their tags, entities and completeness."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
@@ -8,8 +8,9 @@ from typing import Any
 from django.db.models import QuerySet
 
 from annotation import gold
-from annotation.models import Judgment, Layer, State
+from annotation.models import Judgment, Layer, State, positions
 from annotation.treebank import sentence as treebank
+from annotation.treebank.entities import Span
 from annotation.treebank.tags import Tags, tag_of, with_tags
 
 # The field and the value of a judgment that a sentence is complete on a layer. It has no positions.
@@ -18,11 +19,12 @@ COMPLETE = "complete"
 
 @dataclass
 class Revision:
-    """The standing answers on one sentence's tags and completeness."""
+    """The standing answers on one sentence's tags, entities and completeness."""
 
     needed: int = 1
     tags: dict[tuple[int, str], gold.Answers] = field(default_factory=dict)
     complete: dict[Layer, gold.Answers] = field(default_factory=dict)
+    entities: dict[Span, gold.Answers] = field(default_factory=dict)
 
     def verdict(self, source: treebank.Sentence, position: int, field: str) -> gold.Verdict:
         answers = self.tags.get((position, field), gold.Answers())
@@ -57,4 +59,7 @@ def revisions_of(sentence_keys: Collection[int] | QuerySet[Any, Any]) -> Mapping
                 revision.complete[Layer(layer)] = answers
             elif layer == Layer.TAGS:
                 revision.tags[int(target.positions), target.field] = answers
+            elif layer == Layer.ENTITIES:
+                words = positions.from_text(target.positions)
+                revision.entities[words[0], words[-1] + 1] = answers
     return dict(found)

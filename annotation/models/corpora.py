@@ -62,6 +62,8 @@ class Edition(models.Model):
     published = models.DateTimeField(null=True)
     files = models.JSONField(default=list)  # the name and SHA-256 of each source file
     layouts = models.JSONField(default=list)  # each set of CoNLL-U columns that its sentences have
+    iob_layouts = models.JSONField(default=list)
+    entity_counts = models.JSONField(default=dict)  # in its source, by type
     # The categories that its source annotates. None means all.
     covers = models.JSONField(null=True)
     sentence_count = models.PositiveIntegerField(default=0)
@@ -76,6 +78,8 @@ class Edition(models.Model):
 
     @property
     def own_format(self) -> str:
+        if self.iob_layouts:
+            return "iob2" if all("IOB2" in layout for layout in self.iob_layouts) else "iob"
         if not self.layouts:
             return "ptb"
         return "cupt" if any(treebank.MWE_COLUMN in layout for layout in self.layouts) else "conllu"
@@ -111,6 +115,8 @@ class Sentence(models.Model):
     columns = models.TextField()
     rows = models.TextField()
     tree = models.TextField()
+    iob = models.TextField(db_default="", default="")
+    layout = models.TextField(db_default="", default="")
 
     objects = SentenceQuerySet.as_manager()
 
@@ -123,8 +129,7 @@ class Sentence(models.Model):
 
     @cached_property
     def source(self) -> treebank.Sentence:
-        source = treebank.Sentence(
-            self.rows, self.tree, tuple(self.columns.split()) or treebank.CONLLU
-        )
+        columns = tuple(self.columns.split()) or treebank.CONLLU
+        source = treebank.Sentence(self.rows, self.tree, columns, iob=self.iob, layout=self.layout)
         source.forms = self.forms
         return source

@@ -17,11 +17,8 @@ from annotation.models import Corpus
 from annotation.morphology import suggestions, words
 from annotation.review.scope import Scope
 from workbench.core.api.base import ProjectViewSet
+from workbench.core.api.fields import id_field
 from workbench.core.json_views import validated
-
-
-def id_field(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=1, max_value=2**62, **options)
 
 
 class SuggestedBundleSerializer(serializers.Serializer):

@@ -1,30 +1,38 @@
 """Reading a treebank file of any format, with or without a file of trees to pair with it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal
 
-from annotation.treebank import read_brackets, read_conllu
+from annotation.treebank import pair_entities, read_brackets, read_conllu, read_iob
 from annotation.treebank.faults import OnInvalid, refuse
 from annotation.treebank.sentence import Sentence
 from lexicon.sources.keys import match_key
 from workbench.core.errors import InputError
 from workbench.core.inputs import InputFile, Progress, ignore_progress
 
-Format = Literal["conllu", "brackets"]
+Format = Literal["conllu", "brackets", "iob"]
 
 FIRST_CONTENT = re.compile(r"^(?!\*x\*|#|%%|;;)[^\S\n]*(\S.*)", re.MULTILINE)
-READERS = {"conllu": read_conllu.read, "brackets": read_brackets.read}
+READERS = {"conllu": read_conllu.read, "brackets": read_brackets.read, "iob": read_iob.read}
+IOB_ENDINGS = (".iob2", ".iob", ".bio")
+PAIRS = ({"conllu", "brackets"}, {"conllu", "iob"})
 
 
 def detect_format(file: InputFile) -> Format | None:
     """The format of a treebank file, from its content. None for any other text."""
     head = next(file.chunks())
     first = FIRST_CONTENT.search(head)
-    if read_conllu.HEADER.search(head) or (first and re.match(r"[0-9][0-9.-]*\t", first[1])):
+    if read_conllu.HEADER.search(head):
+        return "conllu"
+    if read_iob.find_layout(head):
+        return "iob"
+    if first and re.match(r"[0-9][0-9.-]*\t", first[1]) and file.ending not in IOB_ENDINGS:
         return "conllu"
     if first and re.match(r"\(\s*[^\s()]*\s*(?:\(|$|\S+\)$)", first[1]):
         return "brackets"
+    if first and file.ending in IOB_ENDINGS:
+        return "iob"
     return "conllu" if first and file.ending in (".conllu", ".cupt") else None
 
 
@@ -34,14 +42,27 @@ def read(
     trees: InputFile | None = None,
     on_invalid: OnInvalid = refuse,
     progress: Progress = ignore_progress,
+    note: Callable[[str], object] = str,
 ) -> Iterator[Sentence]:
     kind = detect_format(file)
     if kind is None:
-        raise file.error("this is not a treebank in CoNLL-U, cupt or Penn brackets.", 1)
+        raise file.error(
+            "this is not a treebank in CoNLL-U, cupt or Penn brackets, nor IOB or JSON lines.", 1
+        )
     if trees is None:
         return READERS[kind](file, on_invalid, progress)
-    if kind != "conllu" or detect_format(trees) != "brackets":
-        raise trees.error("only a file of bracketed trees can be paired, with CoNLL-U or cupt.")
+    other = detect_format(trees)
+    if {kind, other} == {"iob", "conllu"}:
+        treebank, tags = (file, trees) if other == "iob" else (trees, file)
+        return pair_entities.paired(
+            read_conllu.read(treebank, on_invalid, progress),
+            read_iob.read(tags, on_invalid, ignore_progress),
+            lambda text: note(f"{tags.name}: {text}"),
+        )
+    if (kind, other) != ("conllu", "brackets"):
+        raise trees.error(
+            "only a file of bracketed trees or of IOB tags can be paired, with CoNLL-U or cupt."
+        )
     return _paired(file, trees, on_invalid, progress)
 
 

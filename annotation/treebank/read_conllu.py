@@ -8,9 +8,9 @@ from annotation.treebank.faults import TOO_LONG, OnInvalid
 from annotation.treebank.mwes import VALID_CODES
 from annotation.treebank.sentence import (
     CONLLU,
+    CONLLULEX,
     CUPT,
     EMPTY,
-    MWE_COLUMN,
     RANGE,
     Columns,
     Sentence,
@@ -28,7 +28,7 @@ Fault = tuple[int, str]  # a row's index, and what is wrong with it
 
 def read(file: InputFile, on_invalid: OnInvalid, progress: Progress) -> Iterator[Sentence]:
     columns: Columns | None = None
-    for line, block in _blocks(file, progress):
+    for line, block in blocks(file, progress):
         if "global.columns" in block and (header := HEADER.search(block)):
             columns = tuple(header[1].split())
             if "FORM" not in columns:
@@ -42,7 +42,7 @@ def read(file: InputFile, on_invalid: OnInvalid, progress: Progress) -> Iterator
             yield sentence
 
 
-def _blocks(file: InputFile, progress: Progress) -> Iterator[tuple[int, str]]:
+def blocks(file: InputFile, progress: Progress) -> Iterator[tuple[int, str]]:
     lines, number = file.lines(progress), 1
     for first in lines:
         if first.strip():
@@ -53,7 +53,9 @@ def _blocks(file: InputFile, progress: Progress) -> Iterator[tuple[int, str]]:
 
 
 def _unnamed_columns(table: list[list[str]]) -> Columns:
-    """Some cupt files lack their header line."""
+    """Some cupt files lack their header line, and STREUSLE's files have none."""
+    if len(table[0]) == len(CONLLULEX):
+        return CONLLULEX
     has_codes = all(len(row) == len(CUPT) and VALID_CODES.fullmatch(row[-1]) for row in table)
     return CUPT if has_codes else CONLLU
 
@@ -111,7 +113,7 @@ def _wrong_cell(sentence: Sentence) -> Fault | None:
         head = min(unknown, key=heads.index)
         cause = f"HEAD is “{head[:20]}”, but the sentence has only words 1 to {len(heads)}."
         return row_with(head, heads), cause
-    for code in dict.fromkeys(sentence.codes) if MWE_COLUMN in sentence.columns else ():
+    for code in dict.fromkeys(sentence.codes) if sentence.has_mwe_column else ():
         if not VALID_CODES.fullmatch(code):
             cause = f"“{code[:20]}” is not an MWE code such as *, _, 1:ADV or 1."
             return row_with(code, sentence.codes), cause

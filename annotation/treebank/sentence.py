@@ -7,17 +7,23 @@ from functools import cached_property
 from itertools import compress
 
 from annotation.treebank import trees
+from annotation.treebank.entities import CATEGORY, UNDECIDED, Annotation
+from annotation.treebank.iob import DOCUMENT_START, parse_layout
 from annotation.treebank.matching import Contractions
-from annotation.treebank.mwes import CODES, UNKNOWN, Mwe, decode
+from annotation.treebank.mwes import CODES, NONE, UNKNOWN, Mwe, decode
 
 Columns = tuple[str, ...]
 
 CONLLU = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 MWE_COLUMN = "PARSEME:MWE"
 CUPT = (*CONLLU, MWE_COLUMN)
+# STREUSLE's columns. SMWE numbers the strong MWEs, and WMWE the weak ones, which are not gold.
+LEX_COLUMNS = ("SMWE", "LEXCAT", "LEXLEMMA", "SS", "SS2", "WMWE", "WCAT", "WLEMMA", "LEXTAG")
+CONLLULEX = (*CONLLU, *LEX_COLUMNS)
 EMPTY = "_"
 NO_SPACE = "SpaceAfter=No"
 MISC_CODES = re.compile(rf"(?:^|\|)MWE(?:Code)?=({CODES})(?=\||$)")
+MISC_ENTITY = re.compile(rf"(?<![^|\t])(NER|NE|name)=(O|[BIESLUM]-{CATEGORY})(?![^|\n\t])")
 RANGE = re.compile(r"([0-9]+)-([0-9]+)")
 
 
@@ -31,6 +37,26 @@ class Sentence:
     tree: str = ""  # its bracketed tree
     columns: Columns = CONLLU
     line: int = 0  # where it starts in its file
+    iob: str = ""  # its lines in an IOB file, comments included
+    layout: str = ""  # how those are arranged
+
+    @cached_property
+    def iob_table(self) -> list[list[str]]:
+        return parse_layout(self.layout).table(self.iob) if self.iob else []
+
+    @property
+    def comments(self) -> list[str]:
+        own = [line for line in self.rows.split("\n") if is_comment(line)]
+        return own + (parse_layout(self.layout).comments(self.iob) if self.iob else [])
+
+    def comment(self, name: str) -> str:
+        """The value of a comment such as `# text_en = …`, or nothing."""
+        pairs = (line.lstrip("#").partition("=") for line in self.comments)
+        return next((value.strip() for key, _, value in pairs if key.strip() == name), "")
+
+    @property
+    def opens_document(self) -> bool:
+        return "# newdoc" in self.rows or "# newdoc" in self.iob or DOCUMENT_START in self.iob
 
     @cached_property
     def row_lines(self) -> list[str]:
@@ -69,9 +95,11 @@ class Sentence:
         return trees.parse(self.tree)
 
     def column(self, name: str) -> list[str]:
-        """Each word's value in a CoNLL-U column. A tree alone gives FORM and XPOS."""
+        """Each word's value in a CoNLL-U column. A tree or IOB lines give FORM and XPOS."""
         if self.rows and name in self.columns:
             return list(compress(self.cells(name), self.is_word))
+        if self.iob and not self.rows:
+            return self._iob_column(name)
         if name == "FORM":
             return trees.unescape_all(self.leaves.words)
         if name == "XPOS" and trees.MARK in self.tree:
@@ -79,6 +107,35 @@ class Sentence:
         if name == "XPOS" and self.tree:
             return self.leaves.tags.copy()
         return [EMPTY] * len(self.forms)
+
+    def _iob_column(self, name: str) -> list[str]:
+        layout = parse_layout(self.layout)
+        if name == "FORM":
+            return [row[layout.word].removeprefix(layout.prefix) for row in self.iob_table]
+        if name == "XPOS" and layout.pos:
+            return [row[layout.pos] or EMPTY for row in self.iob_table]
+        return [EMPTY] * len(self.forms)
+
+    @cached_property
+    def entity_tags(self) -> list[str]:
+        """Each word's entity tag in the source, in its own scheme: `_` where it has none."""
+        if self.iob:
+            column = parse_layout(self.layout).tag
+            return [row[column] for row in self.iob_table]
+        if not self.may_mark_entities:
+            return [UNDECIDED] * len(self.forms)
+        found = map(MISC_ENTITY.search, self.column("MISC"))
+        return [match[2] if match else UNDECIDED for match in found]
+
+    @property
+    def may_mark_entities(self) -> bool:
+        """A quick test that errs only towards yes."""
+        return bool(self.iob) or "NER=" in self.rows or "NE=" in self.rows or "name=" in self.rows
+
+    @cached_property
+    def entities(self) -> Annotation:
+        """The entities that the source marks."""
+        return Annotation.from_tags(self.entity_tags)
 
     @cached_property
     def forms(self) -> list[str]:
@@ -110,6 +167,8 @@ class Sentence:
         """Each word's MWE codes in the source: `*` for none, `_` for not annotated."""
         if MWE_COLUMN in self.columns:
             return [cell.strip() for cell in self.column(MWE_COLUMN)]
+        if "SMWE" in self.columns:
+            return list(map(_strong_code, self.column("SMWE"), self.column("LEXCAT")))
         if "MWE" in self.rows:
             found = map(MISC_CODES.search, self.column("MISC"))
             return [match[1] if match else UNKNOWN for match in found]
@@ -118,9 +177,14 @@ class Sentence:
         return [UNKNOWN] * len(self.forms)
 
     @property
+    def has_mwe_column(self) -> bool:
+        """Whether its format tells the words in no MWE from those that nobody has looked at."""
+        return MWE_COLUMN in self.columns or "SMWE" in self.columns
+
+    @property
     def may_mark_mwes(self) -> bool:
         """A quick test that errs only towards yes."""
-        return MWE_COLUMN in self.columns or "MWE" in self.rows or trees.MARK in self.tree
+        return self.has_mwe_column or "MWE" in self.rows or trees.MARK in self.tree
 
     @cached_property
     def mwes(self) -> list[Mwe]:
@@ -128,11 +192,13 @@ class Sentence:
         return decode(self.codes)
 
     def with_rows(self) -> "Sentence":
-        """This sentence, with CoNLL-U rows made from its tree if it has none."""
+        """This sentence, with CoNLL-U rows made from its tree or IOB lines if it has none."""
         if self.rows or not self.forms:
             return self
         made = from_words(self.forms, XPOS=self.column("XPOS"))
-        return Sentence(f"# text = {' '.join(self.forms)}\n{made.rows}", self.tree)
+        text = [] if self.comment("text") else [f"# text = {' '.join(self.forms)}"]
+        rows = "\n".join([*self.comments, *text, made.rows])
+        return Sentence(rows, self.tree, iob=self.iob, layout=self.layout)
 
     def retagged(self, column: str, tags: Sequence[str]) -> "Sentence":
         """Its words, spacing, ranges and comments, with these tags as their only annotation.
@@ -150,12 +216,16 @@ class Sentence:
         ).rows.split("\n")
         for start, (end, form) in sorted(self.contractions.items(), reverse=True):
             lines.insert(start, "\t".join([f"{start + 1}-{end}", form, *[EMPTY] * 8]))
-        comments = [
-            line
-            for line in self.rows.split("\n")
-            if is_comment(line) and "global.columns" not in line
-        ]
+        comments = [line for line in self.comments if "global.columns" not in line]
         return Sentence("\n".join(filter(None, [*comments, *lines])))
+
+
+def _strong_code(cell: str, category: str) -> str:
+    """STREUSLE writes `2:1` for the first word of MWE 2, and has the category on that word."""
+    if cell == EMPTY:
+        return NONE
+    places = (item.partition(":") for item in cell.split(";"))
+    return ";".join(f"{n}:{category}" if rank == "1" else n for n, _, rank in places)
 
 
 def from_words(forms: Sequence[str], **columns: Sequence[str]) -> Sentence:

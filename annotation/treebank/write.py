@@ -1,28 +1,43 @@
 """Writing treebanks. A sentence that needs no change is written as it was read."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import count
+from itertools import compress, count
 
 from annotation.treebank import trees
-from annotation.treebank.mwes import NONE, UNKNOWN
+from annotation.treebank.entities import UNDECIDED, Annotation, Entity
+from annotation.treebank.iob import parse_layout, plain_lines
+from annotation.treebank.mwes import NONE, UNKNOWN, decode
 from annotation.treebank.read_conllu import HEADER
 from annotation.treebank.sentence import (
     CONLLU,
+    CONLLULEX,
     CUPT,
     EMPTY,
+    LEX_COLUMNS,
     MISC_CODES,
+    MISC_ENTITY,
     MWE_COLUMN,
     Columns,
     Sentence,
     is_comment,
 )
+from annotation.treebank.tags import with_table
 
 # A sentence, and the MWE code of each word. None leaves the source's codes as they are.
 Coded = tuple[Sentence, Sequence[str] | None]
 
 ENDINGS = {".conllu": "conllu", ".cupt": "cupt", ".ptb": "ptb", ".mrg": "ptb", ".tree": "ptb"}
+ENTITY_ENDINGS = {
+    ".iob2": "iob2",
+    ".iob": "iob2",
+    ".bio": "iob2",
+    ".jsonl": "jsonl",
+    ".conllu": "conllu",
+    ".cupt": "cupt",
+}
 
 
 def write(
@@ -31,14 +46,73 @@ def write(
     """The text of a file, in pieces. `layouts` are the sets of columns that the sentences have."""
     if format == "ptb":
         return (f"{text}\n\n" for pair in sentences if (text := _brackets(*pair)))
+    if format in ("iob2", "jsonl"):
+        text = iob_text if format == "iob2" else _tagged_json
+        return (text(sentence, sentence.entities) for sentence, _ in sentences if sentence.forms)
     return _table(sentences, _columns_for(format, layouts))
+
+
+def iob_text(sentence: Sentence, entities: Annotation, scheme: str = "") -> str:
+    """A word and its IOB2 tag a line. Given a scheme, the sentence's own lines with tags in that."""
+    length = len(sentence.forms)
+    if not scheme:
+        return f"{plain_lines(sentence.forms, entities.tags(length))}\n\n"
+    layout = parse_layout(sentence.layout)
+    tags = entities.tags(length, scheme)
+    if scheme == layout.scheme:
+        if entities == sentence.entities:
+            return f"{sentence.iob}\n\n"
+        # An entity that nobody has touched keeps its tags, even ones that break the scheme.
+        for start, end, category in set(entities.entities) & set(sentence.entities.entities):
+            if not start or tags[start - 1][2:] != category:
+                tags[start:end] = sentence.entity_tags[start:end]
+    return f"{layout.with_tags(sentence.iob, tags)}\n\n"
+
+
+def json_line(record: object) -> str:
+    # JSON allows these separators in a string, but many line readers break on them.
+    text = json.dumps(record, ensure_ascii=False)
+    return text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029") + "\n"
+
+
+def _tagged_json(sentence: Sentence, entities: Annotation) -> str:
+    return json_line({"tokens": sentence.forms, "ner_tags": entities.tags(len(sentence.forms))})
+
+
+def with_entities(source: Sentence, entities: Annotation) -> Sentence:
+    """A copy in CoNLL-U rows, with the tag of each decided word in MISC."""
+    sentence = source.with_rows()
+    if "MISC" not in sentence.columns:
+        table = [[*row, EMPTY] for row in sentence.table]
+        sentence = Sentence(
+            with_table(sentence, table).rows, sentence.tree, (*sentence.columns, "MISC")
+        )
+    misc, tags = sentence.columns.index("MISC"), iter(entities.tags(len(sentence.forms)))
+    table = [row.copy() for row in sentence.table]
+    for row in compress(table, sentence.is_word):
+        row[misc] = _with_entity(row[misc], next(tags))
+    return with_table(sentence, table)
+
+
+def _with_entity(cell: str, tag: str) -> str:
+    items = [] if cell == EMPTY else cell.split("|")
+    place = next((n for n, item in enumerate(items) if MISC_ENTITY.match(item)), len(items))
+    key = items[place].partition("=")[0] if place < len(items) else "NER"
+    items[place : place + 1] = [] if tag == UNDECIDED else [f"{key}={tag}"]
+    return "|".join(items) or EMPTY
+
+
+def entity_tagged(sentence: Sentence, entities: Iterable[Entity]) -> Sentence:
+    """Its words, spacing and comments, with these entities as their only annotation."""
+    bare = sentence.retagged("UPOS", [EMPTY] * len(sentence.forms))
+    return with_entities(bare, Annotation(sorted(entities)))
 
 
 def _columns_for(format: str, layouts: Sequence[Columns]) -> Columns:
     """Columns that hold all of every layout. Where there is one layout, its order is kept."""
     names = dict.fromkeys(name for layout in layouts for name in layout) or dict.fromkeys(CONLLU)
     if format == "cupt":
-        return tuple({**names, MWE_COLUMN: None})
+        return tuple(name for name in {**names, MWE_COLUMN: None} if name not in LEX_COLUMNS)
     return tuple(name for name in {**dict.fromkeys(CONLLU), **names} if name != MWE_COLUMN)
 
 
@@ -51,7 +125,9 @@ def _table(sentences: Iterable[Coded], columns: Columns) -> Iterator[str]:
         as_read = sentence is source and sentence.columns == columns
         rows = sentence.rows
         plain = sentence.columns == CONLLU and columns in (CONLLU, CUPT)
-        if codes is not None and plain and "MWE" not in rows:
+        if as_read and columns == CONLLULEX:
+            rows = rows if codes is None else _with_strong_mwes(sentence, codes)
+        elif codes is not None and plain and "MWE" not in rows:
             rows = _with_codes(rows, codes, in_misc=columns == CONLLU)
         elif codes is not None or not as_read:
             rows = "\n".join(_rows(sentence, columns, source.codes if codes is None else codes))
@@ -62,6 +138,22 @@ def _table(sentences: Iterable[Coded], columns: Columns) -> Iterator[str]:
         if rows:
             first = False
             yield rows.rstrip("\n") + "\n\n"
+
+
+def _with_strong_mwes(sentence: Sentence, codes: Sequence[str]) -> str:
+    """STREUSLE's rows, in which only SMWE and an MWE's LEXCAT follow the codes."""
+    table = [row.copy() for row in sentence.table]
+    words, smwe = list(compress(table, sentence.is_word)), CONLLULEX.index("SMWE")
+    places: list[list[str]] = [[] for _ in words]
+    taken = {cell.partition(":")[0] for cell in sentence.column("WMWE")}
+    numbers = (number for number in count(1) if str(number) not in taken)
+    for number, (positions, category) in zip(numbers, decode(codes), strict=False):
+        for rank, position in enumerate(positions, 1):
+            places[position].append(f"{number}:{rank}")
+            words[position][smwe + 1] = category if rank == 1 else EMPTY
+    for row, listed in zip(words, places, strict=True):
+        row[smwe] = ";".join(listed) or EMPTY
+    return with_table(sentence, table).rows
 
 
 def _with_codes(rows: str, codes: Sequence[str], *, in_misc: bool) -> str:

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotation.corpora.importing import Options, parse_covers, start_import
+from annotation.corpora.importing import DEFAULT_LANGUAGE, Options, parse_covers, start_import
 from annotation.corpora.matching import change_lexicon
 from annotation.models import Split
 from lexicon.models import Lexicon
@@ -13,7 +13,7 @@ from workbench.core.models import Job, Project
 
 
 class Command(WorkbenchCommand):
-    help = "Import treebanks (CoNLL-U, cupt, Penn brackets) and find the lexicon's entries in them."
+    help = "Import corpora (CoNLL-U, cupt, Penn brackets, IOB, JSON lines) and find the lexicon's entries."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
@@ -26,9 +26,19 @@ class Command(WorkbenchCommand):
             choices=Split.values,
             help="default: as in the file's name, else train",
         )
-        add("--language", default="en", metavar="CODE")
+        add(
+            "--language",
+            default="",
+            metavar="CODE",
+            help="default: as an entity file's name says, else en",
+        )
         add("--lexicon", metavar="NAME", help="the lexicon that the project uses")
-        add("--trees", type=Path, metavar="FILE", help="bracketed trees of the same sentences")
+        add(
+            "--trees",
+            type=Path,
+            metavar="FILE",
+            help="the same sentences' trees: bracketed, or CoNLL-U for an IOB file",
+        )
         add(
             "--covers",
             default="",
@@ -62,7 +72,8 @@ class Command(WorkbenchCommand):
         if project and not lexicon_name:
             return project
         lexicon, new = Lexicon.objects.get_or_create(
-            name=checked_name(lexicon_name or name), defaults={"language": settings.language[:20]}
+            name=checked_name(lexicon_name or name),
+            defaults={"language": settings.language[:20] or DEFAULT_LANGUAGE},
         )
         if new and lexicon_name:
             self.stderr.write(f"Created the lexicon “{lexicon}”, which is empty.", style_func=str)
