@@ -41,8 +41,8 @@ class NerConfig:
     tuned_embeddings: int = 0
     epochs: int = 0
     batch_size: int = 0
-    encoder_rate: float = 0.0002
-    learning_rate: float = 0.002
+    encoder_rate: float = 0.00015
+    learning_rate: float = 0.005
     weight_decay: float = 0.01
     dropout: float = 0.1
 

@@ -16,8 +16,6 @@ class Head(nn.Module):
         self.dropout = nn.Dropout(dropout)
         self.output = nn.Linear(size, len(labels.names))
         self.chain = Chain(labels.allowed())
-        # An encoder's vectors have a few very large dimensions, which would swamp the first steps.
-        nn.init.zeros_(self.output.weight)
 
     def forward(self, words: Tensor, lengths: Sequence[int]) -> tuple[Tensor, Tensor]:
         """The padded scores and the lengths, as the chain takes them."""
