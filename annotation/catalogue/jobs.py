@@ -11,7 +11,7 @@ from annotation.corpora import importing
 from lexicon.dictionaries import importing as dictionaries
 from lexicon.imports.jobs import start_in_project
 from lexicon.sources.categories import selection
-from workbench.core import uploads
+from workbench.core import storage, uploads
 from workbench.core.errors import UserError
 from workbench.core.jobs.kinds import Result
 from workbench.core.jobs.queueing import enqueue
@@ -43,7 +43,8 @@ def start_download(
 
 
 def folder_of(item: Item) -> Path:
-    return Path(default_storage.path(f"downloads/{item.key}"))
+    """Among the stored files if they are on disk. Else it is this worker's, to resume from."""
+    return Path(settings.MEDIA_ROOT, "downloads", item.key)
 
 
 def download(run: Run, *, key: str, language: str, pos: str, preview: bool, contact: str) -> Result:
@@ -52,11 +53,11 @@ def download(run: Run, *, key: str, language: str, pos: str, preview: bool, cont
         folder_of(item).mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder_of(item)}.lock", timeout=0):
             paths = _fetch(run, item, contact if item.group == "wiktionary" else "")
+            files = _share(run, item, paths)
     except Timeout:
         raise UserError(f"Another job is downloading {item.title}. Retry when it ends.") from None
     except OSError as error:
         raise UserError(f"The download cannot be saved: {error.strerror}.") from None
-    files = uploads.local(paths)
     result: Result = {"files": len(paths), "megabytes": sum(p.stat().st_size for p in paths) / 1e6}
     with run.publishing(result):
         if item.group == "wiktionary":
@@ -71,6 +72,18 @@ def download(run: Run, *, key: str, language: str, pos: str, preview: bool, cont
                 files, project=run.project, user=user, **named
             ).pk
     return result
+
+
+def _share(run: Run, item: Item, paths: list[Path]) -> list[uploads.Reference]:
+    """The import may run on another machine."""
+    folder = f"downloads/{item.key}"
+    if not storage.on_disk():
+        for path in paths:
+            run.begin(f"Storing {path.name}")
+            storage.save(f"{folder}/{path.name}", path)
+        for name in set(default_storage.listdir(folder)[1]) - {path.name for path in paths}:
+            default_storage.delete(f"{folder}/{name}")
+    return [{"upload": f"{folder}/{path.name}"} for path in paths]
 
 
 def _fetch(run: Run, item: Item, contact: str) -> list[Path]:

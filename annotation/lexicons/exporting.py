@@ -1,10 +1,7 @@
 """A lexicon's export, with its entries' counts in the corpora."""
 
-import tempfile
 from collections import defaultdict
 
-from django.core.files import File
-from django.core.files.storage import default_storage
 from django.http import FileResponse
 
 from annotation.models import Corpus, Tally
@@ -13,6 +10,7 @@ from lexicon.exports.items import Count
 from lexicon.imports.applying import apply_all
 from lexicon.models import Lexicon
 from workbench.core import uploads
+from workbench.core.downloads import stored_attachment
 from workbench.core.errors import UserError
 from workbench.core.jobs.kinds import Result
 from workbench.core.jobs.queueing import enqueue
@@ -44,16 +42,13 @@ def start_export(project: Project, user: User, format: str) -> Job:
 def export_to_storage(run: Run, format: str, files: list[Reference]) -> Result:
     export = export_lexicon(run.project.lexicon, format, run.project)
     run.begin("Writing", "entries")
-    with tempfile.TemporaryFile() as draft:
+    with uploads.writing(files[0]) as path, path.open("wb") as draft:
         export.progress = run.progress
         draft.writelines(export.pieces())
-        default_storage.delete(files[0]["upload"])
-        default_storage.save(files[0]["upload"], File(draft))
     return {**export.written, "name": export.file_name, "job": run.job.pk}
 
 
 def exported_file(job: Job) -> FileResponse:
     if job.state != Job.State.DONE or "files" not in job.params:
         raise UserError("This export is not finished, or is too old to be kept.")
-    file = default_storage.open(job.params["files"][0]["upload"])
-    return FileResponse(file, as_attachment=True, filename=(job.result or {})["name"])
+    return stored_attachment((job.result or {})["name"], job.params["files"][0]["upload"])

@@ -1,13 +1,12 @@
 """A harvest in the storage, between its preview and its import."""
 
 import json
-import tempfile
 
-from django.core.files import File
 from django.core.files.storage import default_storage
 
 from lexicon.sources.harvest import Harvest, Origin
 from lexicon.sources.records import EntryRecord, ReadingRecord
+from workbench.core import storage, uploads
 from workbench.core.errors import UserError
 from workbench.core.uploads import Reference
 
@@ -20,18 +19,16 @@ def require(place: Reference) -> None:
 def save(place: Reference, harvest: Harvest) -> None:
     origins = [[origin.name, origin.categories] for origin in harvest.origins]
     head = [origins, harvest.pages, harvest.notes, harvest.kind, harvest.layouts]
-    with tempfile.TemporaryFile() as draft:
+    with uploads.writing(place) as path, path.open("wb") as draft:
         draft.write(f"{json.dumps(head)}\n".encode())
         for number, origin in enumerate(harvest.origins):
             for entry in origin.entries:
                 draft.write(f"{json.dumps([number, entry], default=vars)}\n".encode())
-        default_storage.delete(place["upload"])
-        default_storage.save(place["upload"], File(draft))
 
 
 def load(place: Reference) -> Harvest:
     require(place)
-    with default_storage.open(place["upload"]) as stored:
+    with storage.open_file(place["upload"]) as stored:
         lines = map(json.loads, stored)
         origins, *rest = next(lines)
         harvest = Harvest([Origin(name, categories, []) for name, categories in origins], *rest)

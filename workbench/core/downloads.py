@@ -5,9 +5,10 @@ import io
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.http import StreamingHttpResponse
+from django.http import FileResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
+from workbench.core import storage
 from workbench.core.bulk import batches
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -19,6 +20,11 @@ def attachment(name: str, pieces: Iterable[str]) -> StreamingHttpResponse:
         content_type="text/plain; charset=utf-8",
         headers={"Content-Disposition": content_disposition_header(True, name) or ""},
     )
+
+
+def stored_attachment(name: str, stored: str) -> FileResponse:
+    """The file passes through the web server, so that no address of it escapes the access checks."""
+    return FileResponse(storage.open_file(stored), as_attachment=True, filename=name)
 
 
 def csv_text(rows: Iterable[Sequence[Any]]) -> str:

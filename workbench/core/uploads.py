@@ -6,7 +6,7 @@ A job's `files` parameter lists references: `{"path": …}` for a file that a co
 
 import uuid
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path, PurePosixPath
 
 from django.core.files import File
@@ -14,6 +14,7 @@ from django.core.files.storage import default_storage
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 
+from workbench.core import storage
 from workbench.core.errors import InputError
 from workbench.core.inputs import InputFile
 from workbench.core.limits import LIMITS, variable
@@ -58,8 +59,15 @@ def describe(references: Sequence[Reference]) -> str:
 
 
 def input_files(references: Sequence[Reference], encoding: str = "utf-8") -> list[InputFile]:
-    paths = (r.get("path") or default_storage.path(r["upload"]) for r in references)
+    """Call in a job: the files can be read until it ends."""
+    paths = (r.get("path") or storage.local_path(r["upload"]) for r in references)
     return [InputFile(Path(path), encoding) for path in paths]
+
+
+def writing(reference: Reference) -> AbstractContextManager[Path]:
+    """The path at which a job writes the file that the reference names."""
+    path = reference.get("path")
+    return nullcontext(Path(path)) if path else storage.saving(reference["upload"])
 
 
 def remove_unused() -> None:
@@ -67,7 +75,7 @@ def remove_unused() -> None:
     old = Job.objects.filter(finished__lt=timezone.now() - FILES_KEPT, params__has_key="files")
     for job in old:
         for reference in job.params.pop("files"):
-            if name := reference.get("upload"):
+            if (name := reference.get("upload", "")).startswith(f"{FOLDER}/"):
                 default_storage.delete(name)
                 with suppress(OSError):
                     default_storage.delete(str(PurePosixPath(name).parent))

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.conf import global_settings
+
 from workbench.settings.base import HOME, env
 
 SQLITE = {
@@ -23,12 +25,16 @@ DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 if "postgresql" in DATABASES["default"]["ENGINE"]:
     # Compiling a page's query takes PostgreSQL longer than running it.
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", "-c jit=off")
+    DATABASES["default"]["OPTIONS"].setdefault("connect_timeout", 10)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 BROKER_FILE = HOME / "broker.sqlite3"
 BROKER_URL = env.str("BROKER_URL", "") or f"sqla+sqlite:///{BROKER_FILE}"
 # A running job that has been silent for this many seconds has lost its worker.
 JOB_SILENCE_SECONDS = env.float("WORKBENCH_JOB_SILENCE_SECONDS", 60)
+
+# The address from which X-Forwarded-For is believed, once the site has a public URL.
+TRUSTED_PROXY = env.str("WORKBENCH_TRUSTED_PROXY", "") or "127.0.0.1"
 
 # Where the catalogue downloads from. A mirror will do, and an empty value turns downloads off.
 WIKIMEDIA_URL = env.str("WORKBENCH_WIKIMEDIA_URL", "https://dumps.wikimedia.org")
@@ -37,12 +43,29 @@ GITHUB_FILES_URL = env.str("WORKBENCH_GITHUB_FILES_URL", "https://raw.githubuser
 CONTACT = env.str("WORKBENCH_CONTACT", "")
 
 MEDIA_ROOT = HOME / "files"
+STORAGES: dict[str, Any] = {
+    **global_settings.STORAGES,
+    "default": {"BACKEND": "workbench.core.storage.Disk"},
+}
+if bucket := env.str("WORKBENCH_S3_BUCKET", ""):
+    bucket, _, prefix = bucket.removeprefix("s3://").partition("/")
+    STORAGES["default"] = {
+        "BACKEND": "workbench.core.s3.Bucket",
+        "OPTIONS": {"bucket_name": bucket, "location": prefix.strip("/")},
+    }
+# How much a worker keeps of the model files that it has fetched from S3.
+MODEL_CACHE_BYTES = env.int("WORKBENCH_MODEL_CACHE_BYTES", 4 * 2**30)
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {"plain": {"()": "workbench.core.logs.Formatter"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {
+        # Ours alone: the libraries' chatter can hold keys and signed addresses.
+        "workbench": {"level": env.str("WORKBENCH_LOG_LEVEL", "").upper() or "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
 }
