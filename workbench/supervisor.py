@@ -1,4 +1,4 @@
-"""The worker and beat processes of `workbench serve`: started together, restarted, stopped together.
+"""The worker and beat processes of a command: started together, restarted, stopped together.
 
 Run as a module, this is one such child.
 """
@@ -8,17 +8,23 @@ import os
 import subprocess
 import sys
 import threading
+import time
 import warnings
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
 
 logger = logging.getLogger(__name__)
 
 BEAT = "beat"
+# How long a job has to end when its worker is stopped. Waiting for one could take hours.
+GRACE_SECONDS = 3
 
 
 class Supervisor:
-    def __init__(self, names: list[str], before_start: Callable[[str], None]) -> None:
+    def __init__(
+        self, names: Sequence[str], before_start: Callable[[str], None] = lambda name: None
+    ) -> None:
         self._stopping = threading.Event()
         self._before_start = before_start
         self._threads = [threading.Thread(target=self._keep_running, args=[name]) for name in names]
@@ -46,7 +52,9 @@ class Supervisor:
             with subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0) as child:
                 while child.poll() is None and not self._stopping.wait(0.2):
                     pass
-                # Jobs are written to survive this, and waiting for one could take hours.
+                with suppress(subprocess.TimeoutExpired):
+                    child.communicate(b"stop", timeout=3 * GRACE_SECONDS)
+                # Jobs are written to survive this.
                 child.kill()
             if not self._stopping.wait(1):
                 print(
@@ -56,20 +64,29 @@ class Supervisor:
 
 
 def _exit_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(0)
+    """At once if the parent has died. If it asks, a job first ends or goes back to its queue."""
+    try:
+        asked = os.read(sys.stdin.fileno(), 1)
+        worker: Any = sys.modules.get("celery.worker.state")
+        if asked and worker and worker.active_requests:
+            from workbench.core.jobs.running import hand_back
+
+            worker.should_stop, deadline = 0, time.monotonic() + GRACE_SECONDS
+            while worker.active_requests and time.monotonic() < deadline:
+                time.sleep(0.05)
+            hand_back()
+    finally:
+        os._exit(0)
 
 
 def _run_child(name: str) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     # Root is usual in a container, and the messages are never pickles.
     warnings.filterwarnings("ignore", message=".*superuser privileges")
-    from django.conf import settings
-
     from workbench.celery import app
 
     if name == BEAT:
-        app.start(["--quiet", "beat", "--schedule", str(Path(settings.HOME, "beat-schedule"))])
+        app.start(["--quiet", "beat"])
     else:
         alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
         app.start(["--quiet", "worker", "--queues", name, "--hostname", f"{name}@%h", *alone])
