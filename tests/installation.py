@@ -4,32 +4,44 @@ import json
 import os
 import queue
 import re
+import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 import threading
 import uuid
-from contextlib import contextmanager
+from collections import Counter
+from contextlib import closing, contextmanager
+from pathlib import Path
 from urllib.parse import urlsplit
 
 PASSWORD = "correct horse battery"
 WORKBENCH = (sys.executable, "-P", "-m", "workbench")
+# In the folder of an installation that was kept: the name of its database on PostgreSQL.
+KEPT = "kept"
 
 
 class Installation:
-    """On PostgreSQL and Redis if DATABASE_URL and BROKER_URL are set, in a database of its own."""
+    """On PostgreSQL and Redis if DATABASE_URL and BROKER_URL are set, in a database of its own.
 
-    def __init__(self, home, program=WORKBENCH, **variables):
+    With `copy_of` it starts as a copy of the installation that was kept in that folder.
+    """
+
+    def __init__(self, home, program=WORKBENCH, copy_of=None, **variables):
         self.home, self.program = home, program
         self.environment = os.environ | {"WORKBENCH_HOME": str(home)} | variables
         self.process = None
         self.port = 0
         self.output = []
         self._database = None
-        if url := os.environ.get("DATABASE_URL"):
+        if copy_of:
+            shutil.copytree(copy_of, home)
+        if os.environ.get("DATABASE_URL"):
             self._database = f"installation_{uuid.uuid4().hex}"
-            _on_postgresql(f"CREATE DATABASE {self._database}")
-            self.environment["DATABASE_URL"] = urlsplit(url)._replace(path=self._database).geturl()
+            template = (copy_of / KEPT).read_text() if copy_of else "DEFAULT"
+            _on_postgresql(f"CREATE DATABASE {self._database} TEMPLATE {template}")
+            self.environment["DATABASE_URL"] = url_of(self._database)
 
     def call(self, *arguments, **options):
         command = [*self.program, *map(str, arguments)]
@@ -53,6 +65,17 @@ class Installation:
         finished = self.call("shell", "--verbosity", "0", "--command", code)
         assert finished.returncode == 0, finished.stderr
         return finished.stdout.strip()
+
+    def connect(self):
+        """A connection to its database that commits each statement. Use it in a `with`."""
+        if self._database:
+            return _connect(self.environment["DATABASE_URL"])
+        file = self.home / "workbench.sqlite3"
+        return closing(sqlite3.connect(file, timeout=60, isolation_level=None))
+
+    def query(self, statement):
+        with self.connect() as connection:
+            return connection.execute(statement).fetchall()
 
     def add_members(self, project, **roles):
         """Creates users, as in `add_members("Pilot", bob="annotator")`, who have PASSWORD."""
@@ -90,9 +113,30 @@ class Installation:
                     started.put(address[1])
         started.put(None)
 
+    def children(self):
+        """The ids of the server's workers, by their queue, and of `beat`."""
+        listing = subprocess.check_output(["ps", "-A", "-ww", "-o", "pid=,ppid=,args="], text=True)
+        rows = map(str.split, listing.splitlines())
+        return {row[-1]: int(row[0]) for row in rows if int(row[1]) == self.process.pid}
+
+    def cpu_seconds(self):
+        """The processor time so far of `web` and of each child. Linux only."""
+
+        def used(pid):
+            fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+            return sum(map(int, fields[11:13])) / os.sysconf("SC_CLK_TCK")
+
+        processes = {"web": self.process.pid} | self.children()
+        return Counter({name: used(pid) for name, pid in processes.items()})
+
     def stop(self, signal_number=signal.SIGINT):
         self.process.send_signal(signal_number)
         return self.process.wait(timeout=30)
+
+    def keep(self):
+        """Leaves its database in place, to be copied."""
+        (self.home / KEPT).write_text(self._database or "")
+        self._database = None
 
     def close(self):
         if self.process and self.process.poll() is None:
@@ -110,8 +154,16 @@ def installed(home, **options):
         installation.close()
 
 
-def _on_postgresql(statement):
+def url_of(database):
+    return urlsplit(os.environ["DATABASE_URL"])._replace(path=database).geturl()
+
+
+def _connect(url):
     import psycopg
 
-    with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as connection:
+    return psycopg.connect(url, autocommit=True)
+
+
+def _on_postgresql(statement):
+    with _connect(os.environ["DATABASE_URL"]) as connection:
         connection.execute(statement)

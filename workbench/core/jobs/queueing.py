@@ -1,6 +1,5 @@
 """Starting, cancelling and retrying jobs."""
 
-import logging
 import time
 from contextvars import ContextVar
 from typing import Any
@@ -11,8 +10,6 @@ from django.utils import timezone
 from workbench.core.errors import UserError
 from workbench.core.jobs.kinds import KINDS
 from workbench.core.models import Job, Project, User
-
-logger = logging.getLogger(__name__)
 
 # Set by a command: the jobs that it must run itself, since there may be no worker.
 foreground_jobs: ContextVar[list[int] | None] = ContextVar("foreground_jobs", default=None)
@@ -45,14 +42,9 @@ def enqueue(
 
 def send(job: Job) -> None:
     """Tell the workers. If the broker is down the row waits, and a sweep sends it again."""
-    from kombu.exceptions import OperationalError
+    from workbench.core.jobs.broker import deliver
 
-    from workbench.core.jobs.broker import app
-
-    try:
-        app.send_task("workbench.run_job", args=[job.pk], queue=KINDS[job.kind].queue)
-    except OperationalError as error:
-        logger.warning("Job %s could not be sent to the broker: %s", job.pk, error)
+    deliver("workbench.run_job", args=[job.pk], queue=KINDS[job.kind].queue)
 
 
 def cancel(job: Job) -> None:

@@ -3,6 +3,7 @@
 import time
 from datetime import timedelta
 
+from django.db.models import F
 from django.utils import timezone
 
 from workbench.core import uploads
@@ -12,13 +13,14 @@ from workbench.core.jobs.queueing import send
 from workbench.core.models import Job
 from workbench.core.models.jobs import silence_cutoff
 
-ATTEMPTS = 2
+COMMAND_STOPPED = "Its command was stopped."
 CHORES_KEPT = timedelta(days=1)
 
 
 def recover() -> None:
-    if Job.objects.lost().exists():
-        # When a computer wakes from sleep, its live jobs too seem silent until they next beat.
+    # Live jobs too seem silent, until they next beat, after the computer has slept or the database
+    # has been locked. This write waits as their heartbeats do.
+    if Job.objects.lost().update(attempt=F("attempt")):
         time.sleep(4 * running.HEARTBEAT_SECONDS)
     for job in Job.objects.lost():
         take_back(job)
@@ -33,12 +35,8 @@ def take_back(job: Job) -> None:
     row = Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.RUNNING)
     if row.filter(cancel_requested=True).exists():
         taken = row.update(state=Job.State.CANCELLED, finished=timezone.now())
-    elif job.foreground or job.lost_attempts + 1 >= ATTEMPTS:
-        cause = (
-            "Its command was stopped."
-            if job.foreground
-            else "Its worker stopped twice. Is memory short?"
-        )
+    elif not job.has_another_chance:
+        cause = COMMAND_STOPPED if job.foreground else "Its worker stopped twice. Is memory short?"
         taken = row.update(state=Job.State.FAILED, error=cause, finished=timezone.now())
     else:
         taken = row.update(**Job.requeued(), lost_attempts=job.lost_attempts + 1)
@@ -50,5 +48,8 @@ def take_back(job: Job) -> None:
 def _send_again(job: Job) -> None:
     """The message may have been lost, or the command that meant to run the job has gone."""
     row = Job.objects.filter(pk=job.pk, state=Job.State.QUEUED)
-    if row.update(heartbeat=timezone.now(), foreground=False):
+    # No worker can read the files on a command's own disk.
+    if job.foreground and any("path" in file for file in job.params.get("files", ())):
+        row.update(state=Job.State.FAILED, error=COMMAND_STOPPED, finished=timezone.now())
+    elif row.update(heartbeat=timezone.now(), foreground=False):
         send(job)

@@ -4,24 +4,31 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from copy import copy
+from functools import partial
 from typing import Any
 
-from django.db import DatabaseError, connection, transaction
+from django import db
+from django.db import connection, transaction
 from django.db.models import F
 from django.db.models.functions import Now
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from workbench.core import logs, outages, storage
 from workbench.core.errors import UserError
 from workbench.core.jobs.kinds import KINDS, Result, taking_turns
+from workbench.core.jobs.queueing import send
 from workbench.core.models import Job, Project
 
 logger = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = 0.5
 LOG_LINES = 1_000
-RUN_AGAIN = "Its worker stopped, so the job was started again."
+RUN_AGAIN = "Its worker stopped or lost the database, so the job was started again."
+
+_under_way: set["Run"] = set()
 
 
 class Stopped(Exception):
@@ -50,6 +57,7 @@ class Run:
         """Start a step whose progress is counted in `unit`."""
         self.step, self.unit, self._step_started = step, unit, time.monotonic()
         self.progress(0, 0)
+        _reconnect_if_dropped()
 
     def progress(self, done: int, total: int) -> None:
         self.done, self.total = done, total
@@ -63,6 +71,7 @@ class Run:
     @contextmanager
     def still_current(self) -> Iterator[None]:
         """A transaction that runs only if the job is neither cancelled nor with another worker."""
+        _reconnect_if_dropped()
         with transaction.atomic():
             if not self._row.filter(cancel_requested=False).update(heartbeat=timezone.now()):
                 raise Stopped
@@ -77,6 +86,13 @@ class Run:
 
     def finish(self, state: Job.State, **fields: Any) -> None:
         self._row.update(state=state, finished=timezone.now(), **self._status(), **fields)
+
+    def requeue(self, *, lost: bool) -> None:
+        row = self._row.filter(cancel_requested=False)
+        if row.update(**Job.requeued(), lost_attempts=self.job.lost_attempts + lost):
+            send(self.job)
+        else:
+            self.finish(Job.State.CANCELLED)
 
     def _status(self) -> dict[str, Any]:
         elapsed = time.monotonic() - self._step_started
@@ -94,9 +110,11 @@ class Run:
         ended = threading.Event()
         thread = threading.Thread(target=self._beat, args=[ended], daemon=True)
         thread.start()
+        _under_way.add(self)
         try:
             yield
         finally:
+            _under_way.discard(self)
             ended.set()
             thread.join()
 
@@ -108,7 +126,7 @@ class Run:
                 self._stopped = not self._row.filter(cancel_requested=False).update(
                     **self._status()
                 )
-            except DatabaseError:
+            except db.Error:
                 connection.close()
         connection.close()
 
@@ -117,8 +135,14 @@ def execute(job_id: int, watch: Callable[[Run], None] | None = None) -> None:
     """Run the job, unless it is already taken: a message delivered twice is harmless."""
     if job := claim(job_id):
         run = Run(job, watch)
-        with run.beating():
+        with logs.of_job(job), run.beating(), storage.job_copies(run.progress):
             _attempt(run)
+
+
+def hand_back() -> None:
+    """For a worker that is told to stop: its job waits for the next, and no attempt is lost."""
+    for run in list(_under_way):
+        run.requeue(lost=False)
 
 
 @transaction.atomic
@@ -144,27 +168,56 @@ def _wait_for_turn(run: Run) -> None:
 def _attempt(run: Run) -> None:
     job = run.job
     try:
+        if job.attempt > 1:
+            # The attempt before may have had no time to clear up.
+            (earlier := copy(job)).attempt -= 1
+            discard(earlier)
         if KINDS[job.kind].in_turn:
             _wait_for_turn(run)
         result = import_string(KINDS[job.kind].function)(run, **job.params)
         run.finish(Job.State.DONE, result=result)
     except Stopped:
-        _give_up(run, Job.State.CANCELLED)
+        _give_up(run, partial(run.finish, Job.State.CANCELLED))
     except KeyboardInterrupt:
-        _give_up(run, Job.State.CANCELLED)
+        _give_up(run, partial(run.finish, Job.State.CANCELLED))
         raise
     except UserError as error:
-        _give_up(run, Job.State.FAILED, str(error))
+        _give_up(run, partial(run.finish, Job.State.FAILED, error=_storable(str(error))))
     except Exception as error:
-        logger.exception("Job %s failed", job.pk)
-        _give_up(run, Job.State.FAILED, f"{type(error).__name__}: {error}")
+        outages.log(logger, f"Job {job.pk} failed", error)
+        outage = outages.outage_in(error)
+        if outage and outage.passes and job.has_another_chance:
+            _give_up(run, partial(run.requeue, lost=True))
+        else:
+            cause = outage.message if outage else _storable(f"{type(error).__name__}: {error}")
+            _give_up(run, partial(run.finish, Job.State.FAILED, error=cause))
 
 
-def _give_up(run: Run, state: Job.State, error: str = "") -> None:
-    # Hidden rows that cannot be removed now do no harm, and the cause must still be recorded.
-    with suppress(DatabaseError):
-        discard(run.job)
-    run.finish(state, error=_storable(error))
+def _give_up(run: Run, record: Callable[[], None]) -> None:
+    """Clear up, and record how the attempt ended. A worker waits until the database lets it."""
+    steps = [partial(discard, run.job), record]
+    while (steps := [step for step in steps if _is_held_up(step)]) and not run.job.foreground:
+        time.sleep(HEARTBEAT_SECONDS)
+    if record in steps:
+        record()
+
+
+def _is_held_up(step: Callable[[], None]) -> bool:
+    try:
+        _reconnect_if_dropped()
+        step()
+    except Exception as error:
+        if isinstance(error, db.Error) and outages.outage_in(error):
+            return True
+        # What cannot be removed stays hidden, and the job must still end.
+        outages.log(logger, "Clearing up failed", error)
+    return False
+
+
+def _reconnect_if_dropped() -> None:
+    """A connection may lie idle for hours of training, and its loss must not cost that work."""
+    if not connection.in_atomic_block:
+        connection.close_if_unusable_or_obsolete()
 
 
 def _storable(text: str) -> str:

@@ -9,11 +9,14 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from workbench.core import logs, outages
 from workbench.core.jobs.kinds import KINDS, chores
 from workbench.core.models.projects import Project, Role, User
 
+ATTEMPTS = 2
 # How long an ended job's files are kept, to be downloaded or read again.
 FILES_KEPT = timedelta(days=7)
+NO_WORKER = "No worker is running for this job. The command “workbench serve” starts them."
 
 
 def silence_cutoff() -> datetime:
@@ -54,6 +57,8 @@ class Job(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="jobs")
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     params = models.JSONField(default=dict)
+    # Of the request that led to it, for the logs.
+    request_id = models.CharField(max_length=64, blank=True, default=logs.request_id)
     # Run by a command, in its own process: no worker may take it.
     foreground = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
@@ -101,12 +106,24 @@ class Job(models.Model):
         return self.state not in (Job.State.QUEUED, Job.State.RUNNING)
 
     @property
+    def has_another_chance(self) -> bool:
+        """Whether it is queued again if this attempt is cut short."""
+        return not self.foreground and self.lost_attempts + 1 < ATTEMPTS
+
+    @property
     def lacks_worker(self) -> bool:
         """Whether it waits with no worker to take it, or the one that took it has gone silent."""
         if self.state == Job.State.RUNNING:
             return self.heartbeat is not None and self.heartbeat < silence_cutoff()
         waits = self.state == Job.State.QUEUED and not self.foreground
         return waits and KINDS[self.kind].queue not in self.served_queues
+
+    @property
+    def obstacle(self) -> str:
+        """Why an unfinished job does not go on, if it does not."""
+        if not self.is_finished and outages.disk_is_full():
+            return outages.DISK_FULL.message
+        return NO_WORKER if self.lacks_worker else ""
 
     @cached_property
     def served_queues(self) -> set[str]:
