@@ -1,9 +1,9 @@
 from django.core.exceptions import PermissionDenied
-from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404
 
 from workbench.core.backups import stored
 from workbench.core.backups.stored import Backup
+from workbench.core.downloads import stored_attachment
 from workbench.core.jobs.queueing import enqueue
 from workbench.core.models import Job, User
 
@@ -29,5 +29,4 @@ def find(name: str) -> Backup:
 
 
 def download(backup: Backup) -> FileResponse:
-    file = default_storage.open(backup.place)
-    return FileResponse(file, as_attachment=True, filename=f"mwe-workbench-{backup.name}")
+    return stored_attachment(f"mwe-workbench-{backup.name}", backup.place)

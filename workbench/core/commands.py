@@ -15,6 +15,7 @@ from workbench.core.jobs import recovery, running
 from workbench.core.jobs.kinds import Result
 from workbench.core.jobs.queueing import foreground_jobs
 from workbench.core.models import Job, Project
+from workbench.core.outages import outage_in
 from workbench.core.upgrading import upgrade
 
 
@@ -30,10 +31,14 @@ def _plain_errors() -> Iterator[None]:
         yield
     except UserError as error:
         raise CommandError(error) from None
-    except DatabaseError as error:
-        raise CommandError(f"The database cannot be used: {error}") from None
     except KeyboardInterrupt:
         raise CommandError("Stopped.", returncode=130) from None
+    except Exception as error:
+        outage = outage_in(error)
+        if not (outage or isinstance(error, DatabaseError)):
+            raise
+        problem = outage.message if outage else "The database cannot be used."
+        raise CommandError(f"{problem} ({str(error).strip()})") from None
 
 
 def find_project(name: str) -> Project:

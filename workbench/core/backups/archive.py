@@ -20,7 +20,7 @@ MANIFEST = "manifest.json"
 FILES = "files/"
 BACKUPS = "backups"
 # Folders of the storage that a backup leaves out. Downloads can be fetched again.
-LEFT_OUT = (BACKUPS, "downloads")
+LEFT_OUT = (BACKUPS, "downloads", "scratch")
 
 
 class Table(TypedDict):

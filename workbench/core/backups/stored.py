@@ -1,16 +1,14 @@
 """The backups that the installation keeps in its own storage."""
 
-import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from django.core.files.base import File
 from django.core.files.storage import default_storage
 
+from workbench.core import storage
 from workbench.core.backups import archive
 from workbench.core.backups.writing import write_backup
-from workbench.core.errors import UserError
 from workbench.core.inputs import Progress, ignore_progress
 from workbench.core.jobs.kinds import Result
 from workbench.core.jobs.running import Run
@@ -43,14 +41,8 @@ def listed() -> list[Backup]:
 
 def make(reason: str, progress: Progress = ignore_progress) -> Result:
     place = Backup(f"{datetime.now(UTC):%Y%m%dT%H%M%SZ}-{reason}.zip").place
-    with tempfile.TemporaryDirectory() as folder:
-        manifest = write_backup(draft := Path(folder, "backup.zip"), progress)
-        try:
-            with draft.open("rb") as stream:
-                place = default_storage.save(place, File(stream))
-        except OSError as error:
-            default_storage.delete(place)
-            raise UserError(f"The backup cannot be stored: {error.strerror}.") from None
+    with storage.saving(place) as draft:
+        manifest = write_backup(draft, progress)
     for old in [backup for backup in listed() if BEFORE_UPGRADE in backup.name][UPGRADES_KEPT:]:
         remove(old)
     return {"name": Path(place).name, **archive.counts(manifest)}
