@@ -1,13 +1,14 @@
-from typing import Any, cast
+from typing import Any
 
 from django.db.models import QuerySet
-from rest_framework import mixins, serializers, viewsets
+from rest_framework import mixins, serializers
 from rest_framework.serializers import BaseSerializer
 
 from lexicon.models import Lexicon
 from lexicon.services.projects import create_project
 from workbench.core.access import membership
-from workbench.core.models import Project, Role, User
+from workbench.core.api.base import SignedInViewSet
+from workbench.core.models import Project, Role
 from workbench.projects import update_project
 
 
@@ -36,18 +37,16 @@ class ProjectListViewSet(
     mixins.CreateModelMixin,
     mixins.RetrieveModelMixin,
     mixins.UpdateModelMixin,
-    viewsets.GenericViewSet,
+    SignedInViewSet,
 ):
     """Your projects. Whoever creates one manages it."""
 
     queryset = Project.objects.none()
     serializer_class = ProjectSerializer
     lookup_field, lookup_url_kwarg = "slug", "project"
+    lookup_value_regex = "[^/.]+"
+    filterset_fields = {"name": ["exact", "icontains"], "scheme": ["exact"]}
     http_method_names = ["get", "post", "patch", "head", "options"]
-
-    @property
-    def user(self) -> User:
-        return cast(User, self.request.user)
 
     def get_queryset(self) -> QuerySet[Project]:
         return Project.objects.open_to(self.user).select_related("lexicon")

@@ -7,7 +7,9 @@ from rest_framework.routers import SimpleRouter
 from annotation import urls as annotation
 from lexicon import urls as lexicon
 from models_ml import urls as models_ml
+from workbench.accounts import urls as accounts
 from workbench.api import ProjectListViewSet
+from workbench.backups import urls as backups
 from workbench.core import urls as core
 from workbench.core.api.jobs import JobViewSet
 from workbench.pages import projects, settings
@@ -15,6 +17,9 @@ from workbench.team import urls as team
 
 router = SimpleRouter()
 router.register("projects", ProjectListViewSet, basename="api-projects")
+for prefix, view_set in accounts.api_routes.items():
+    router.register(prefix, view_set, basename=f"api-{prefix}")
+router.register("backups", backups.BackupViewSet, basename="api-backups")
 routes = {
     "jobs": JobViewSet,
     **lexicon.api_routes,
@@ -38,7 +43,8 @@ project_pages: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("", projects.home, name="home"),
     path("projects/<str:project>/", include(project_pages)),
-    path("accounts/", include([*core.account_pages, *team.pages])),
+    path("accounts/", include([*accounts.pages, *team.pages])),
+    path("backups/", include(backups.pages)),
     path("admin/", admin.site.urls),
     path("api/schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path(

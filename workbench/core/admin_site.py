@@ -6,6 +6,7 @@ from django.contrib import admin
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
 
 class WorkbenchAdminSite(admin.AdminSite):
@@ -16,6 +17,13 @@ class WorkbenchAdminSite(admin.AdminSite):
     def has_permission(self, request: HttpRequest) -> bool:
         user = request.user
         return user.is_authenticated and user.is_active and user.curates
+
+    def get_urls(self) -> list[Any]:
+        # It would tell a curator the address of any object of any project.
+        return [url for url in super().get_urls() if getattr(url, "name", "") != "view_on_site"]
+
+    def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return redirect("password")
 
     def login(
         self, request: HttpRequest, extra_context: dict[str, Any] | None = None

@@ -1,4 +1,7 @@
-"""Apps, pages, accounts and the API."""
+"""Apps, pages and the API."""
+
+import sys
+from urllib.parse import urlsplit
 
 from workbench.settings.base import env
 
@@ -9,9 +12,29 @@ ALLOWED_HOSTS = [
     *env.list("WORKBENCH_ALLOWED_HOSTS", default=[]),
 ]
 
+# Where people reach the workbench through a proxy, such as https://mwe.example.org.
+PUBLIC_URL = env.str("WORKBENCH_PUBLIC_URL", "").rstrip("/")
+if PUBLIC_URL:
+    _public = urlsplit(PUBLIC_URL)
+    if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
+        sys.exit("WORKBENCH_PUBLIC_URL must be like https://mwe.example.org, with no path.")
+    ALLOWED_HOSTS.append(f"[{_public.hostname}]" if ":" in _public.hostname else _public.hostname)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+if PUBLIC_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    # Under the year that browsers' preload list requires, so that nobody can enter the host there.
+    SECURE_HSTS_SECONDS = 180 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+CONTENT_SECURITY_POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+
 INSTALLED_APPS = [
     "workbench",
     "workbench.core",
+    "workbench.accounts",
     "lexicon",
     "annotation",
     "models_ml",
@@ -31,9 +54,13 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "workbench.core.health.HealthMiddleware",
+    "workbench.core.logs.RequestLogMiddleware",
+    "workbench.core.middleware.content_security_policy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "workbench.core.api.errors.middleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -66,14 +93,6 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "workbench.core.forms.Renderer"
 
-AUTH_USER_MODEL = "core.User"
-AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
-    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
-]
-LOGIN_URL = "login"
-LOGIN_REDIRECT_URL = "home"
-LOGOUT_REDIRECT_URL = "login"
 # Cookies ignore the port, so the usual names would clash with other Django sites on this computer.
 SESSION_COOKIE_NAME = "workbench_session"
 CSRF_COOKIE_NAME = "workbench_csrf"
@@ -84,11 +103,18 @@ WHITENOISE_USE_FINDERS = True
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "rest_framework.authentication.BasicAuthentication",
+        "workbench.accounts.authentication.BasicAuthentication",
+        "workbench.accounts.authentication.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": [
+        "workbench.core.api.negotiation.JSONParser",
+        "rest_framework.parsers.FormParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "workbench.core.api.negotiation.Negotiation",
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_PAGINATION_CLASS": "workbench.core.api.pagination.Pagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
@@ -104,5 +130,9 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "/static/core/icon.svg",
     "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "workbench.core.api.schema.declare_errors",
+    ],
     "SCHEMA_PATH_PREFIX": r"/api(/projects/\{project\}(?=/.))?",
 }

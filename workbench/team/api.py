@@ -1,16 +1,16 @@
-from typing import Any, cast
+from typing import Any
 
 from django.db.models import QuerySet
+from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.viewsets import GenericViewSet
 
-from workbench.core.api.base import ProjectViewSet
+from workbench.core.api.base import ProjectViewSet, SignedInViewSet
 from workbench.core.json_views import validated
-from workbench.core.models import Invitation, Member, Role, User
+from workbench.core.models import Invitation, Member, Role
 from workbench.team import invitations, members
 
 
@@ -63,6 +63,17 @@ class JoinSerializer(serializers.Serializer):
     token = serializers.CharField(default="", help_text="The last part of the invitation's link.")
 
 
+class RoleFilter(filters.FilterSet):
+    role = filters.TypedChoiceFilter(
+        choices=[(role.name.lower(), role.label) for role in Role],
+        coerce=lambda name: Role[name.upper()],
+    )
+
+
+class MemberFilter(RoleFilter):
+    username = filters.CharFilter("user__username")
+
+
 class ManagedViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, ProjectViewSet):
     read_role = write_role = Role.MANAGER
 
@@ -72,6 +83,7 @@ class MemberViewSet(ManagedViewSet):
 
     queryset = Member.objects.none()
     serializer_class = MemberSerializer
+    filterset_class = MemberFilter
 
     def get_queryset(self) -> QuerySet[Member]:
         return members.members_of(self.project)
@@ -91,6 +103,7 @@ class InvitationViewSet(ManagedViewSet):
 
     queryset = Invitation.objects.none()
     serializer_class = InvitationSerializer
+    filterset_class = RoleFilter
 
     def get_queryset(self) -> QuerySet[Invitation]:
         return self.project.invitations.valid()
@@ -103,7 +116,7 @@ class InvitationViewSet(ManagedViewSet):
         return Response(InvitationSerializer(invitation).data | {"link": link}, status=201)
 
 
-class JoinViewSet(GenericViewSet):
+class JoinViewSet(SignedInViewSet):
     """The one route of a project that is open to those outside it."""
 
     queryset = Member.objects.none()
@@ -115,5 +128,5 @@ class JoinViewSet(GenericViewSet):
         invitation = invitations.find(**validated(JoinSerializer, request.data))
         if invitation is None or invitation.project.slug != project:
             raise NotFound(invitations.VOID)
-        member = invitations.accept(invitation, cast(User, request.user))
+        member = invitations.accept(invitation, self.user)
         return Response(MemberSerializer(member).data, status=201)

@@ -1,24 +1,19 @@
 """Making and accepting invitation links."""
 
-import hashlib
 import secrets
 from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import F
 from django.http import HttpRequest
-from django.urls import reverse
 from django.utils import timezone
 
 from workbench.core.errors import UserError
+from workbench.core.links import absolute, digest
 from workbench.core.models import Invitation, Member, Project, User
 
 USUAL_DAYS, MOST_DAYS, MOST_PLACES = 7, 90, 500
 VOID = "This invitation has expired, been used or been revoked. Ask a manager for a new one."
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
 
 
 def invite(
@@ -29,7 +24,7 @@ def invite(
     invitation = Invitation.objects.create(
         project=project,
         inviter=inviter,
-        digest=_digest(token),
+        digest=digest(token),
         role=role,
         places=places,
         note=note,
@@ -39,12 +34,12 @@ def invite(
 
 
 def link(request: HttpRequest, token: str) -> str:
-    return request.build_absolute_uri(reverse("join", args=[token]))
+    return absolute(request, "join", token)
 
 
 def find(token: str) -> Invitation | None:
     valid = Invitation.objects.valid().select_related("project", "inviter")
-    return valid.filter(digest=_digest(token)).first()
+    return valid.filter(digest=digest(token)).first()
 
 
 @transaction.atomic

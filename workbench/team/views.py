@@ -9,10 +9,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from workbench.accounts.forms import AccountForm
+from workbench.accounts.oidc import provider_name
 from workbench.core.access import Request, project_view
 from workbench.core.errors import UserError
 from workbench.core.models import Role
-from workbench.core.views.accounts import AccountForm
 from workbench.team import invitations, members
 
 
@@ -91,4 +92,5 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if form.is_valid():
         login(request, invitations.accept(invitation, form.save(commit=False)).user)
         return redirect(invitation.project)
-    return render(request, "team/join.html", {"invitation": invitation, "form": form})
+    context = {"invitation": invitation, "token": token, "form": form, "provider": provider_name()}
+    return render(request, "team/join.html", context)

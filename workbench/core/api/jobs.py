@@ -15,22 +15,15 @@ from workbench.core.models import Job, Role
 
 class JobSerializer(serializers.ModelSerializer):
     lacks_worker = serializers.BooleanField(read_only=True)
+    obstacle = serializers.CharField(read_only=True, help_text="Why it cannot go on, if so.")
     summary = serializers.CharField(read_only=True)
 
     class Meta:
         model = Job
         fields = [
             *("id", "kind", "title", "state", "lacks_worker", "step", "done", "total", "unit"),
-            *(
-                "seconds_left",
-                "attempt",
-                "log",
-                "summary",
-                "result",
-                "error",
-                "created",
-                "finished",
-            ),
+            *("seconds_left", "attempt", "log", "summary", "result", "error", "obstacle"),
+            *("created", "finished"),
         ]
 
 

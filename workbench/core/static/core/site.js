@@ -8,3 +8,12 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("change", (event) => {
   if (event.target.form?.hasAttribute("data-submit-on-change")) event.target.form.requestSubmit();
 });
+
+document.addEventListener("click", async ({ target }) => {
+  const field = document.getElementById(target.dataset.copy);
+  if (!field) return;
+  // Over plain HTTP there is no clipboard to write to, so the text is also left selected.
+  field.select();
+  const copied = await navigator.clipboard?.writeText(field.value).then(() => true, () => false);
+  target.textContent = copied ? "Copied" : "Press Ctrl+C";
+});
