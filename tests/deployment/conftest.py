@@ -1,3 +1,4 @@
+import logging
 import os
 from types import SimpleNamespace
 from uuid import uuid4
@@ -13,6 +14,7 @@ def s3():
     import boto3
     from moto.server import ThreadedMotoServer
 
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
     server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
     server.start()
     variables = {

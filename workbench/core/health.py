@@ -112,4 +112,7 @@ class HealthMiddleware:
             return self.get_response(request)
         answer = summary(faults(names, PATIENCE_SECONDS))
         status = 200 if answer["ok"] else 503
-        return JsonResponse(answer, status=status, headers={"Cache-Control": "no-store"})
+        response = JsonResponse(answer, status=status, headers={"Cache-Control": "no-store"})
+        # A check logs once when it starts to fail. Django would log every probe.
+        vars(response)["_has_been_logged"] = True
+        return response

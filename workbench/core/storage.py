@@ -18,6 +18,7 @@ from filelock import FileLock, Timeout
 
 from workbench.core.errors import InputError
 from workbench.core.inputs import InputFile, Progress, ignore_progress
+from workbench.core.outages import outage_in
 
 if TYPE_CHECKING:
     from workbench.core.s3 import Bucket
@@ -89,12 +90,12 @@ def saving(name: str) -> Iterator[Path]:
 
 
 def save(name: str, path: Path) -> None:
-    with _reporting(name, "cannot be stored"), path.open("rb") as stream:
+    with reporting(name, "cannot be stored"), path.open("rb") as stream:
         cast("Disk | Bucket", default_storage).replace(name, File(stream))
 
 
 def open_file(name: str) -> File:
-    with _reporting(name, "cannot be read"):
+    with reporting(name, "cannot be read"):
         return default_storage.open(name)
 
 
@@ -133,10 +134,13 @@ def _holding(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _reporting(name: str, what: str) -> Iterator[None]:
+def reporting(name: str, what: str) -> Iterator[None]:
+    """Turn a failure into a message that names the file. An outage has its own."""
     try:
         yield
     except OSError as error:
+        if outage_in(error):
+            raise
         missing = isinstance(error, FileNotFoundError)
         cause = "it is missing from the stored files" if missing else error.strerror
         raise InputError(PurePosixPath(name).name, f"{what}: {cause}.") from None
@@ -144,7 +148,7 @@ def _reporting(name: str, what: str) -> Iterator[None]:
 
 def _download(name: str, folder: Path, progress: Progress) -> Path:
     path = folder / PurePosixPath(name).name
-    with _reporting(name, "cannot be read"):
+    with reporting(name, "cannot be read"):
         cast("Bucket", default_storage).download(name, path, progress)
     return path
 

@@ -31,9 +31,13 @@ def store(files: Sequence[File]) -> list[Reference]:
         if file.size > LIMITS.upload_bytes:
             limit = f"{filesizeformat(LIMITS.upload_bytes)} ({variable('upload_bytes')})"
             raise InputError(file.name or "", f"the file is larger than the limit of {limit}.")
-    return [
-        {"upload": default_storage.save(f"{FOLDER}/{uuid.uuid4().hex}/{f.name}", f)} for f in files
-    ]
+    return list(map(_store, files))
+
+
+def _store(file: File) -> Reference:
+    name = reserve(file.name or "")["upload"]
+    with storage.reporting(name, "cannot be stored"):
+        return {"upload": default_storage.save(name, file)}
 
 
 def reserve(name: str) -> Reference:

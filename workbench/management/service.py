@@ -42,7 +42,7 @@ class ServiceCommand(BaseCommand):
         return stopping
 
     def supervise(self, names: Sequence[str]) -> None:
-        require_shared_broker()
+        _require_shared_broker()
         migrate()
         prepare_broker()
         with Supervisor(names):
@@ -57,7 +57,7 @@ def _on_stop(handler: Callable[..., Any] | signal.Handlers) -> None:
     signal.signal(signal.SIGINT, handler)
 
 
-def require_shared_broker() -> None:
+def _require_shared_broker() -> None:
     from workbench.core.jobs import broker
 
     if broker.USES_SQLITE:

@@ -16,7 +16,7 @@ from workbench.core.first_run import setup_token
 from workbench.core.jobs import recovery
 from workbench.core.jobs.kinds import KINDS, QUEUES
 from workbench.core.models import Job, Project, User
-from workbench.management.service import ServiceCommand, prepare_broker, require_shared_broker
+from workbench.management.service import ServiceCommand, prepare_broker
 from workbench.supervisor import BEAT, Supervisor
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -41,8 +41,6 @@ class Command(ServiceCommand):
     def run(self, **options: Any) -> None:
         host, alone = options["host"], options["no_workers"]
         with ExitStack() as stack:
-            if alone:
-                require_shared_broker()
             if not alone or connection.vendor == "sqlite":
                 stack.enter_context(_only_server())
             listener = stack.enter_context(web_server.listen(host, options["port"]))
