@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 from annotation.treebank.matching import Matcher
 from annotation.treebank.mwes import Mwe, Positions
-from models_ml.taggers.metrics import ERROR_KINDS, MweError, mwe_errors
+from models_ml.taggers.metrics import ERROR_KINDS, MweError, mwe_errors, percent, rates
+from models_ml.taggers.parseme import Measures
 from models_ml.taggers.protocol import Example, Prediction
 from workbench.core.schemes import LITERAL
 
@@ -18,9 +20,11 @@ COUNTS = ("gold", "found", "right", *ERROR_KINDS)
 
 
 class Analysis:
-    def __init__(self, train: Sequence[Example], headwords: Matcher[str]) -> None:
+    def __init__(
+        self, train: Sequence[Example], headwords: Matcher[str], language: str = ""
+    ) -> None:
         """`headwords` names the entry of an MWE. One that it lacks is named by its words."""
-        self._headwords = headwords
+        self._headwords, self._measures = headwords, Measures(train, language)
         self._seen_words = {form for example in train for form in example.forms}
         self._seen_entries = {self._entry(e, mwe.positions) for e in train for mwe in e.mwes}
         self._entries: dict[str, Counter[str]] = defaultdict(Counter)
@@ -34,6 +38,7 @@ class Analysis:
             if gold is not None:
                 self._tags[gold, tag] += 1
                 self._words[form in self._seen_words, gold == tag] += 1
+        self._measures.add(example, prediction)
         predicted = dict(prediction.mwes)
         for span, label in (*set(example.mwes), *((span, LITERAL) for span in example.literals)):
             self._labels[label, predicted.get(span, LITERAL)] += 1
@@ -41,6 +46,16 @@ class Analysis:
         for mwe, count in _outcomes(example, errors):
             self._entries[self._entry(example, mwe.positions)][count] += 1
         self.mistakes += [self._describe(sentence_key, example, error) for error in errors]
+
+    def details(self) -> dict[str, Any]:
+        """What an Evaluation stores beside its scores."""
+        return {
+            "entries": self.entries(),
+            "seen": self.seen(),
+            "confusions": self.confusions(),
+            "mistakes": self.mistakes,
+            "measures": self._measures.rows(),
+        }
 
     def entries(self) -> list[Row]:
         """Those with the most errors first."""
@@ -62,12 +77,14 @@ class Analysis:
     def _part(self, seen: bool) -> Row:
         entries = (c for e, c in self._entries.items() if (e in self._seen_entries) == seen)
         words = self._words[seen, True] + self._words[seen, False]
-        accuracy = _percent(self._words[seen, True], words)
+        accuracy = percent(self._words[seen, True], words)
         return {"words": words, "accuracy": accuracy, **_with_scores(sum(entries, Counter()))}
 
     def _entry(self, example: Example, span: Positions) -> str:
         forms = [example.forms[position] for position in span]
-        return min(self._headwords.lookup(forms), default=" ".join(forms).lower())
+        lookup = self._headwords.lookup
+        named = lookup(forms) or lookup(self._measures.lemmas(example, span))
+        return min(named, default=" ".join(forms).lower())
 
     def _describe(self, sentence_key: int, example: Example, error: MweError) -> Row:
         mwes = [mwe for mwe in (error.gold, error.predicted) if mwe]
@@ -101,7 +118,10 @@ def _outcomes(example: Example, errors: Sequence[MweError]) -> Iterator[tuple[Mw
 
 
 def _side(forms: Sequence[str], mwe: Mwe | None) -> Row | None:
-    return mwe and {"words": " ".join(forms[p] for p in mwe.positions), **mwe._asdict()}
+    if mwe is None:
+        return None
+    words = (("… " if p > before + 1 else "") + forms[p] for before, p in pairwise(mwe.positions))
+    return {"words": " ".join([forms[mwe.positions[0]], *words]), **mwe._asdict()}
 
 
 def _with_scores(counts: Counter[str]) -> Row:
@@ -109,11 +129,5 @@ def _with_scores(counts: Counter[str]) -> Row:
     return {
         **{name: counts[name] for name in COUNTS},
         "errors": sum(counts[kind] for kind in ERROR_KINDS),
-        "precision": _percent(hits, counts["found"]),
-        "recall": _percent(hits, counts["gold"]),
-        "f1": _percent(2 * hits, counts["gold"] + counts["found"]),
+        **rates(hits, counts["gold"], counts["found"]),
     }
-
-
-def _percent(part: int, whole: int) -> float | None:
-    return round(100 * part / whole, 2) if whole else None

@@ -10,6 +10,7 @@ from models_ml.taggers import modelfile
 from models_ml.taggers.morph.config import MorphConfig
 from models_ml.taggers.mwe_baseline.config import BaselineConfig
 from models_ml.taggers.mwe_crf.config import ChainConfig, CrfConfig
+from models_ml.taggers.mwe_neural.config import NeuralConfig
 from models_ml.taggers.ner.config import NerConfig
 from models_ml.taggers.protocol import Tagger
 from workbench.core.errors import InputError, UserError
@@ -37,6 +38,11 @@ TAGGERS = {
         "Longest match, with each expression and word read the way it mostly was.",
         BaselineConfig,
         "models_ml.taggers.mwe_baseline.model:MweBaseline",
+    ),
+    "mwe-neural": TaggerSpec(
+        "A pretrained encoder that tags parts of speech and MWEs of every kind, listed or not.",
+        NeuralConfig,
+        "models_ml.taggers.mwe_neural.model:MweNeural",
     ),
     "morph": TaggerSpec(
         "A BiLSTM that tags part of speech and all morphological features together.",

@@ -39,6 +39,9 @@ def test_scores_count_only_what_is_decided():
         "mwe_precision": 50,
         "mwe_recall": 100,
         "mwe_f1": 66.67,
+        "mwe_token_precision": 60,
+        "mwe_token_recall": 100,
+        "mwe_token_f1": 75,
         "mwe_labelled_f1": 0,
     }
 

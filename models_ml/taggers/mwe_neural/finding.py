@@ -1,0 +1,53 @@
+"""The matches, inflected and gapped, of listed expressions and of those learnt from gold."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from annotation.treebank.flexible import FlexibleMatcher
+from annotation.treebank.lemmas import guess_lemma
+from annotation.treebank.mwes import Positions
+from lexicon.sources.flexibility import OPEN, default_flexibility
+
+Lexicon = Mapping[str, Sequence[str]]
+
+
+class Match(NamedTuple):
+    positions: Positions
+    key: str
+    listed: Sequence[str] = ()  # the lexicon's categories for it
+    exact: bool = False  # whether it is written as the lexicon has it
+
+
+@lru_cache(maxsize=100_000)
+def _lemma(form: str, language: str) -> str:
+    return guess_lemma(form.lower(), language).lower()
+
+
+def key_of(forms: Sequence[str], positions: Positions, language: str) -> str:
+    return " ".join(_lemma(forms[position], language) for position in positions)
+
+
+class Finder:
+    def __init__(self, lexicon: Lexicon, learnt: Iterable[str], language: str) -> None:
+        """Every learnt key is open to gaps, lest a sentence's own gap be why it is matched."""
+        self.lexicon, self.language = lexicon, language
+        listed = ((text, text, default_flexibility(names)) for text, names in lexicon.items())
+        self.listed = FlexibleMatcher(listed, language)
+        self.learnt = FlexibleMatcher(((key, key, OPEN) for key in learnt), language)
+
+    def find(self, forms: Sequence[str]) -> list[Match]:
+        spellings: dict[tuple[Positions, str], set[str]] = defaultdict(set)
+        spellings.update((match, set()) for match in self.learnt.find_in_words(forms))
+        for span, text in self.listed.find_in_words(forms):
+            spellings[span, key_of(forms, span, self.language)].add(text)
+        return [
+            Match(
+                span,
+                key,
+                sorted({name for text in texts for name in self.lexicon[text]}),
+                bool(self.listed.exact.lookup([forms[position] for position in span])),
+            )
+            for (span, key), texts in sorted(spellings.items())
+        ]
