@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.corpora import editions
-from annotation.corpora.exporting import FORMATS, TAGS, Export
+from annotation.corpora.exporting import FORMATS, TAGS, UNDECIDED, Export
 from annotation.models import Corpus, Split
 from annotation.views.corpora import import_uploads
 from workbench.core.access import require
@@ -24,11 +24,17 @@ from workbench.core.models import Role
 class CorpusSerializer(serializers.ModelSerializer):
     sentences = serializers.IntegerField(source="edition.sentence_count", read_only=True)
     words = serializers.IntegerField(source="edition.word_count", read_only=True)
+    entities = serializers.DictField(
+        child=serializers.IntegerField(),
+        source="edition.entity_counts",
+        read_only=True,
+        help_text="In the source, by type.",
+    )
     files = serializers.JSONField(source="edition.files", read_only=True)
 
     class Meta:
         model = Corpus
-        fields = ["id", "name", "split", "language", "sentences", "words", "files"]
+        fields = ["id", "name", "split", "language", "sentences", "words", "entities", "files"]
         read_only_fields = ["name", "language"]
 
 
@@ -37,7 +43,17 @@ class CorpusImportSerializer(serializers.Serializer):
     trees = serializers.FileField(required=False)
     name = serializers.CharField(default="", allow_blank=True, max_length=255)
     split = serializers.ChoiceField(Split.choices, required=False)
-    language = serializers.CharField(default="en", max_length=20)
+    language = serializers.CharField(
+        default="",
+        allow_blank=True,
+        max_length=20,
+        help_text="By default, as an entity file's name says, else en.",
+    )
+    tag_names = serializers.CharField(
+        default="",
+        allow_blank=True,
+        help_text="For JSON lines with numbers as tags: O,B-PER,I-PER…",
+    )
     covers = serializers.CharField(default="", allow_blank=True)
     encoding = serializers.CharField(default="utf-8", max_length=30)
     skip_invalid = serializers.BooleanField(default=False)
@@ -48,6 +64,11 @@ class ExportSerializer(serializers.Serializer):
     corpus = serializers.CharField(required=False)
     split = serializers.ChoiceField(Split.choices, required=False)
     tags = serializers.ChoiceField(list(TAGS), required=False, help_text="By default, revised.")
+    undecided = serializers.ChoiceField(
+        list(UNDECIDED),
+        required=False,
+        help_text="What IOB files do with undecided words. By default, mark.",
+    )
     join = serializers.BooleanField(
         required=False, help_text="Write function-word MWEs as `fixed`, or as one constituent."
     )

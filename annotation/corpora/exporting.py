@@ -1,5 +1,6 @@
 """Exporting a project's corpora with their gold labels."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -8,11 +9,14 @@ from django.db.models import Exists, OuterRef, Q
 
 from annotation.corpora import jsonl
 from annotation.corpora.labelled import Labelled, labelled
-from annotation.models import Corpus, Judgment, Occurrence, State
+from annotation.models import Corpus, Judgment, Layer, Occurrence, State
 from annotation.treebank import joining
+from annotation.treebank.entities import Annotation
+from annotation.treebank.iob import parse_layout
 from annotation.treebank.mwes import NONE, Positions
 from annotation.treebank.sentence import CONLLU, MWE_COLUMN, Sentence
 from annotation.treebank.write import Coded, write
+from annotation.treebank.write_entities import iob_text, with_entities
 from workbench.core import bulk
 from workbench.core.errors import UserError
 from workbench.core.models import Project
@@ -20,10 +24,18 @@ from workbench.core.schemes import LITERAL
 
 FORMATS = {
     "cupt": "cupt: PARSEME's format, with MWEs in an eleventh column",
-    "conllu": "CoNLL-U, with MWEs in MISC",
+    "conllu": "CoNLL-U, with MWEs and entities in MISC",
     "ptb": "Penn brackets, with MWEs marked on their words' tags",
+    "iob2": "IOB2: entities, a word a line",
+    "iob": "IOB in the file's own scheme, such as IOB1 or BIOES",
     "jsonl": "JSON lines: everything, with each person's judgments",
 }
+UNDECIDED = {
+    "mark": "Tag them _, which no tool takes for O",
+    "skip": "Leave out their sentences",
+    "outside": "Tag them O, as if they were in no entity",
+}
+IOB = ("iob2", "iob")
 RAW = ("pk", "words", "columns", "rows", "tree")
 TAGS = {"revised": "Revised: with corrections and normalisation", "original": "As in the source"}
 
@@ -50,11 +62,17 @@ class Export:
     split: str = ""
     tags: str = "revised"
     join: bool = False
-    unjoined: list[Unjoined] = field(default_factory=list, init=False)  # filled as it is written
+    undecided: str = "mark"
+    # These are filled as it is written.
+    unjoined: list[Unjoined] = field(default_factory=list, init=False)
+    left_out: Counter[str] = field(default_factory=Counter, init=False)
+    undecided_words: int = field(default=0, init=False)
 
     def __post_init__(self) -> None:
         if self.join and self.format == "jsonl":
             raise UserError("JSON lines keep the trees as they came. Join MWEs in another format.")
+        if self.join and self.format in IOB:
+            raise UserError("IOB files have no trees. Join MWEs in another format.")
         corpora = Corpus.objects.filter(project=self.project).select_related("edition")
         chosen = {"name": self.corpus, "split": self.split}
         corpora = corpora.filter(**{name: value for name, value in chosen.items() if value})
@@ -84,15 +102,55 @@ class Export:
     def counts(self) -> dict[str, int]:
         editions = [corpus.edition for corpus in self.corpora if corpus.edition]
         return {
-            "sentences": sum(edition.sentence_count for edition in editions),
-            "words": sum(edition.word_count for edition in editions),
+            "sentences": sum(edition.sentence_count for edition in editions)
+            - self.left_out["sentences"],
+            "words": sum(edition.word_count for edition in editions) - self.left_out["words"],
         }
 
     def pieces(self) -> Iterator[str]:
         if self.format == "jsonl":
             return (line for corpus in self.corpora for line in jsonl.lines(corpus))
+        if self.format in IOB:
+            return self._iob()
         layouts = [tuple(layout) for corpus in self.corpora for layout in corpus.current.layouts]
         return write(self.format, self._sentences(), layouts)
+
+    def _iob(self) -> Iterator[str]:
+        scheme = self._kept_scheme()
+        for corpus in self.corpora:
+            for item in labelled(corpus.current.sentences.all()):
+                source = item.sentence.source
+                entities = item.entities if self.tags == "revised" else source.entities
+                self.undecided_words += len(entities.undecided)
+                if entities.undecided and self.undecided == "skip":
+                    self.left_out.update(sentences=1, words=len(source.forms))
+                elif source.forms or (scheme and source.iob):
+                    decided = Annotation(entities.entities)
+                    yield iob_text(
+                        source, decided if self.undecided == "outside" else entities, scheme
+                    )
+            _check_current(corpus)
+
+    def _kept_scheme(self) -> str:
+        """Empty unless the sentences' own lines make one file: they all have some, arranged alike."""
+        layouts = {parse_layout(text) for c in self.corpora for text in c.current.iob_layouts}
+        if self.format == "iob2":
+            layouts = {layout._replace(scheme="IOB2") for layout in layouts}
+        others = (c.current.sentences.filter(iob="").exclude(words="") for c in self.corpora)
+        return (
+            layouts.pop().scheme
+            if len(layouts) == 1 and not any(s.exists() for s in others)
+            else ""
+        )
+
+    def _revised(self, item: Labelled, *, entities_judged: bool) -> Sentence:
+        """A treebank that was paired with an IOB file stays as it came, until people work on it."""
+        source, revised = item.sentence.source, self.tags == "revised"
+        sentence, entities = (item.source, item.entities) if revised else (source, source.entities)
+        converted = source.iob and (not source.rows or (revised and entities_judged))
+        if self.format != "ptb" and source.forms and (converted or entities != source.entities):
+            return with_entities(sentence, entities)
+        return sentence
 
     def check(self) -> list[Unjoined]:
         """What joining would leave out, without writing the file."""
@@ -111,18 +169,18 @@ class Export:
             self.unjoined.append(Unjoined(corpus.name, key, text, expression, span, cause))
         return joined
 
-    def _page(self, corpus: Corpus, page: list[Any]) -> Iterator[Coded]:
+    def _page(self, corpus: Corpus, page: list[Any], entities_judged: bool) -> Iterator[Coded]:
         """Most sentences have nothing laid over them, and go from the database straight to the file."""
         between = (page[0].pk, page[-1].pk)
         matched = Occurrence.objects.filter(sentence__pk__range=between).values("sentence")
         judged = Exists(Judgment.objects.filter(sentence_key=OuterRef("key")))
         touched = corpus.current.sentences.filter(
-            Q(has_mwes=True) | Q(pk__in=matched) | judged, pk__range=between
+            Q(has_mwes=True) | Q(pk__in=matched) | judged | ~Q(iob=""), pk__range=between
         )
         items = {item.sentence.pk: item for item in labelled(touched)}
         for pk, words, columns, rows, tree in page:
             if item := items.get(pk):
-                source = item.source if self.tags == "revised" else item.sentence.source
+                source = self._revised(item, entities_judged=entities_judged)
                 joined = self._joined(corpus, item, source) if self.join else source
                 yield joined, item.codes(self.format)
             else:
@@ -132,9 +190,16 @@ class Export:
 
     def _sentences(self) -> Iterator[Coded]:
         for corpus in self.corpora:
+            on_entities = Judgment.objects.standing().filter(
+                project=self.project, layer=Layer.ENTITIES
+            )
+            judged = on_entities.filter(sentence_key__in=corpus.current.sentences.values("key"))
+            entities_judged = bool(corpus.current.iob_layouts) and judged.exists()
             for page in bulk.pages(corpus.current.sentences.values_list(*RAW, named=True), 2_000):
-                yield from self._page(corpus, page)
-            if not Corpus.objects.filter(pk=corpus.pk, edition=corpus.edition).exists():
-                raise UserError(
-                    f"“{corpus}” was replaced while it was being exported. Export it again."
-                )
+                yield from self._page(corpus, page, entities_judged)
+            _check_current(corpus)
+
+
+def _check_current(corpus: Corpus) -> None:
+    if not Corpus.objects.filter(pk=corpus.pk, edition=corpus.edition).exists():
+        raise UserError(f"“{corpus}” was replaced while it was being exported. Export it again.")

@@ -32,14 +32,16 @@ class Options:
     name: str = ""
     split: str = ""
     language: str = ""
+    default_language: str = DEFAULT_LANGUAGE  # of a treebank, where none is given
     encoding: str = "utf-8"
     covers: list[str] | None = None
+    tag_names: list[str] | None = None  # for JSON lines whose tags are numbers
     skip_invalid: bool = False
-    # The last of the files holds bracketed trees for the one before it.
+    # The last of the files holds the trees of the one before it.
     with_trees: bool = False
 
 
-def parse_covers(text: str) -> list[str] | None:
+def parse_list(text: str) -> list[str] | None:
     return [name.strip() for name in text.split(",") if name.strip()] or None
 
 
@@ -65,7 +67,12 @@ def import_corpus(run: Run, *, files: list[uploads.Reference], options: dict[str
     trees = inputs.pop() if settings.with_trees else None
     work = Import(run, settings)
     for plan in planning.plan(
-        inputs, name=settings.name, split=settings.split, language=settings.language, trees=trees
+        inputs,
+        name=settings.name,
+        split=settings.split,
+        language=settings.language,
+        trees=trees,
+        tag_names=settings.tag_names or (),
     ):
         work.add(plan)
     return work.publish()
@@ -103,7 +110,9 @@ class Import:
 
     def _assumed_language(self, plan: planning.Plan) -> str:
         part = plan.parts[0]
-        assumed = self.run.project.lexicon.language if part.of_entities else DEFAULT_LANGUAGE
+        assumed = (
+            self.run.project.lexicon.language if part.of_entities else self.options.default_language
+        )
         if part.language != assumed and (part.language or part.of_entities):
             advice = f"If it is in “{part.language}”" if part.language else "If it is not"
             self.run.log(

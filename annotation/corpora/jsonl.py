@@ -1,6 +1,5 @@
 """The export that keeps everything: one JSON object a sentence."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from annotation.corpora.editions import judged_elsewhere
 from annotation.corpora.labelled import Labelled, labelled
 from annotation.models import Corpus, Judgment, State, positions
+from annotation.treebank.write_entities import json_line
 from lexicon.models import Entry
 from workbench.core import bulk
 
@@ -23,11 +23,14 @@ def lines(corpus: Corpus) -> Iterator[str]:
             headwords = dict(entries.values_list("pk", "headword"))
             judgments = _judgments([item.sentence.key for item in batch])
             for item in batch:
-                record = {"corpus": corpus.name, "split": corpus.split, "in_corpus": in_corpus}
+                record = {
+                    "corpus": corpus.name,
+                    "split": corpus.split,
+                    "language": corpus.language,
+                    "in_corpus": in_corpus,
+                }
                 record |= _sentence(item, headwords) | {"judgments": judgments[item.sentence.key]}
-                # JSON allows these separators in a string, but many line readers break on them.
-                text = json.dumps(record, ensure_ascii=False)
-                yield text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029") + "\n"
+                yield json_line(record)
 
 
 def _sentence(item: Labelled, headwords: dict[int, str]) -> dict[str, Any]:
@@ -41,11 +44,16 @@ def _sentence(item: Labelled, headwords: dict[int, str]) -> dict[str, Any]:
         }
         for o in sorted(item.occurrences, key=lambda o: (o.span, headwords[o.entry_id]))
     ]
-    sentence = item.sentence
+    sentence, (entities, undecided) = item.sentence, item.entities
+    length = len(sentence.forms)
     return {
         "words": sentence.forms,
         "rows": sentence.rows,
+        "columns": sentence.columns.split(),
         "tree": sentence.tree,
+        "iob": sentence.iob,
+        "entities": [{"start": e.start, "end": e.end, "type": e.category} for e in entities],
+        "ner_tags": item.entities.tags(length) if len(undecided) < length else None,
         "occurrences": occurrences,
         "revised_tags": [
             {"position": position, "field": field, "value": value}

@@ -5,6 +5,7 @@ from locale import locale_alias
 
 from annotation.models import Split
 from annotation.treebank.read_iob import find_layout
+from annotation.treebank.read_jsonl import FIRST_RECORD
 from workbench.core.inputs import InputFile
 
 # What CoNLL-2003 and the Hugging Face data sets call their splits.
@@ -17,6 +18,7 @@ SPLIT = "|".join([*Split.values, *ENTITY_SPLITS])
 NAMES_LANGUAGE = re.compile(
     rf"{CODE}(?:\.|[_-](?:{SPLIT})\b|_pud\b|_\w+(?:-ud-|\.uner))|(?:{SPLIT})[._-]{CODE}\."
 )
+STATED_LANGUAGE = re.compile(r'"lang(?:s|uage)?":\s*\[?"([a-z][\w-]{1,19})"')
 
 
 def split_in_name(file: InputFile, *, of_entities: bool = False) -> str:
@@ -26,8 +28,11 @@ def split_in_name(file: InputFile, *, of_entities: bool = False) -> str:
 
 
 def language_of(file: InputFile) -> str:
-    """From WikiANN's prefix, the file's name or its folder's. Empty if none of them tells."""
-    layout = find_layout(next(file.chunks()))
+    """From its content, its name or its folder's name. Empty if none of them tells."""
+    head = next(file.chunks())
+    if stated := FIRST_RECORD.match(head) and STATED_LANGUAGE.search(head.lstrip().split("\n")[0]):
+        return stated[1]
+    layout = find_layout(head)
     if layout and layout.prefix:
         return layout.prefix[:-1][:20]
     named = NAMES_LANGUAGE.match(file.name.lower())

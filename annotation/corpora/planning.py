@@ -7,7 +7,9 @@ from functools import cached_property
 from pathlib import Path
 
 from annotation.corpora.naming import language_of, split_in_name
+from annotation.models import Split
 from annotation.treebank.read import IOB_ENDINGS, PAIRS, detect_format
+from annotation.treebank.read_jsonl import Group, JsonFile, groups
 from workbench.core.errors import InputError, UserError
 from workbench.core.inputs import InputFile
 
@@ -29,8 +31,20 @@ class Part:
     def of_entities(self) -> bool:
         return any(detect_format(file) in ("iob", "jsonl") for file in self.files)
 
+    @property
+    def group(self) -> Group | None:
+        return self.file.group if isinstance(self.file, JsonFile) else None
+
+    @property
+    def split(self) -> str:
+        if self.group and self.group[1] in Split.values:
+            return self.group[1]
+        return split_in_name(self.file, of_entities=self.of_entities)
+
     @cached_property
     def language(self) -> str:
+        if self.group:
+            return _fitted(self.group[2], 20)
         return next(filter(None, map(language_of, reversed(self.files))), "")
 
 
@@ -43,16 +57,25 @@ class Plan:
 
 
 def plan(
-    paths: Sequence[InputFile], *, name: str, split: str, language: str, trees: InputFile | None
+    paths: Sequence[InputFile],
+    *,
+    name: str,
+    split: str,
+    language: str,
+    trees: InputFile | None,
+    tag_names: Sequence[str] = (),
 ) -> list[Plan]:
-    """A folder is a corpus for each split and language in it. A file is one alone, unless a name joins them."""
-    named = _named_parts(list(dict.fromkeys(paths)), trees)
+    """A folder is a corpus for each split and language. A file is one, unless a name joins them."""
+    named = [
+        (_fitted(part.group[0], 255) if part.group else own_name, part)
+        for own_name, whole in _named_parts(list(dict.fromkeys(paths)), trees)
+        for part in _divided(whole, tag_names)
+    ]
     several = len({part.language for _, part in named} - {""}) > 1
     corpora = defaultdict(list)
     for own_name, part in named:
-        own_split = split_in_name(part.file, of_entities=part.of_entities)
         own_language = part.language if several or part.of_entities else ""
-        corpora[name or own_name, split or own_split, language or own_language].append(part)
+        corpora[name or own_name, split or part.split, language or own_language].append(part)
     languages = defaultdict(set)
     for title, _, code in corpora:
         languages[title].add(code)
@@ -72,6 +95,21 @@ def _named_parts(paths: list[InputFile], trees: InputFile | None) -> list[tuple[
     for folder in (file for file in paths if file.path.is_dir()):
         named += [(folder.path.resolve().name, part) for part in _pair(_corpus_files(folder))]
     return named
+
+
+def _divided(part: Part, tag_names: Sequence[str]) -> list[Part]:
+    """One of our own JSON lines exports has a part for each of its corpora."""
+    file = part.file
+    if detect_format(file) != "jsonl":
+        return [part]
+    found: Sequence[Group | None] = groups(file) or [None]
+    return [
+        Part(JsonFile(file.path, file.encoding, tuple(tag_names), g), part.trees) for g in found
+    ]
+
+
+def _fitted(text: str, length: int) -> str:
+    return "".join(filter(str.isprintable, text))[:length]
 
 
 def _corpus_files(folder: InputFile) -> list[InputFile]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from annotation.treebank.entities import decode
 from annotation.treebank.faults import refuse
-from annotation.treebank.matching import Matcher
+from annotation.treebank.flexible import FlexibleMatcher
 from annotation.treebank.read import read
 from annotation.treebank.sentence import CONLLU, EMPTY, Sentence
 from workbench.core.inputs import InputFile
@@ -65,14 +65,14 @@ def digest(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest()) >> 1
 
 
-def may_match(matcher: Matcher[int], forms: list[str], folded: str) -> bool:
+def may_match(matcher: FlexibleMatcher[int], sentence: Sentence, folded: str) -> bool:
     """Errs only towards yes, for a sentence with contractions."""
-    return "\n" in folded or bool(matcher.find(forms))
+    return "\n" in folded or matcher.may_match(sentence)
 
 
 class Preparer:
     def __init__(
-        self, *, edition_id: int, corpus_id: int, matcher: Matcher[int], skip_invalid: bool
+        self, *, edition_id: int, corpus_id: int, matcher: FlexibleMatcher[int], skip_invalid: bool
     ) -> None:
         self._edition_id, self._corpus_id, self._skip_invalid = edition_id, corpus_id, skip_invalid
         self._page = Page(Facts())
@@ -130,7 +130,7 @@ class Preparer:
         self._page.annotated |= has_mwes or sentence.has_mwe_column
         columns = "" if sentence.columns == CONLLU else " ".join(sentence.columns)
         folded = self._fold(sentence)
-        if may_match(self._matcher, sentence.forms, folded):
+        if may_match(self._matcher, sentence, folded):
             self._page.matching.add(key)
         text = (words, folded, columns, sentence.rows, sentence.tree, sentence.iob, sentence.layout)
         self._page.rows.append((self._edition_id, key, False, has_mwes, *text))

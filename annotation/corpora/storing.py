@@ -6,7 +6,7 @@ from contextlib import closing
 from annotation.corpora.planning import Plan
 from annotation.corpora.preparing import COLUMNS, Page, Preparer
 from annotation.models import Edition, Sentence
-from annotation.treebank.matching import Matcher
+from annotation.treebank.flexible import FlexibleMatcher
 from workbench.core import bulk
 from workbench.core.inputs import COMPRESSED, InputFile
 from workbench.core.pipeline import in_child
@@ -17,7 +17,7 @@ USUAL_COMPRESSION = 6
 
 
 def store(
-    plan: Plan, edition: Edition, matcher: Matcher[int], *, skip_invalid: bool
+    plan: Plan, edition: Edition, matcher: FlexibleMatcher[int], *, skip_invalid: bool
 ) -> Generator[Page, None, None]:
     """Write the sentences, a page at a time. The edition's counts are set, but not saved."""
     preparer = Preparer(

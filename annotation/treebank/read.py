@@ -4,17 +4,22 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Literal
 
-from annotation.treebank import pair_entities, read_brackets, read_conllu, read_iob
+from annotation.treebank import pair_entities, read_brackets, read_conllu, read_iob, read_jsonl
 from annotation.treebank.faults import OnInvalid, refuse
 from annotation.treebank.sentence import Sentence
 from lexicon.sources.keys import match_key
 from workbench.core.errors import InputError
 from workbench.core.inputs import InputFile, Progress, ignore_progress
 
-Format = Literal["conllu", "brackets", "iob"]
+Format = Literal["conllu", "brackets", "iob", "jsonl"]
 
 FIRST_CONTENT = re.compile(r"^(?!\*x\*|#|%%|;;)[^\S\n]*(\S.*)", re.MULTILINE)
-READERS = {"conllu": read_conllu.read, "brackets": read_brackets.read, "iob": read_iob.read}
+READERS = {
+    "conllu": read_conllu.read,
+    "brackets": read_brackets.read,
+    "iob": read_iob.read,
+    "jsonl": read_jsonl.read,
+}
 IOB_ENDINGS = (".iob2", ".iob", ".bio")
 PAIRS = ({"conllu", "brackets"}, {"conllu", "iob"})
 
@@ -23,6 +28,8 @@ def detect_format(file: InputFile) -> Format | None:
     """The format of a treebank file, from its content. None for any other text."""
     head = next(file.chunks())
     first = FIRST_CONTENT.search(head)
+    if read_jsonl.FIRST_RECORD.match(head) or (first and file.ending == ".jsonl"):
+        return "jsonl"
     if read_conllu.HEADER.search(head):
         return "conllu"
     if read_iob.find_layout(head):

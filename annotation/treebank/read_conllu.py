@@ -35,8 +35,8 @@ def read(file: InputFile, on_invalid: OnInvalid, progress: Progress) -> Iterator
                 raise file.error("global.columns must name a FORM column.", line)
         sentence = Sentence(block, columns=columns or CONLLU, line=line)
         if columns is None and sentence.table:
-            columns = sentence.columns = _unnamed_columns(sentence.table)
-        if fault := _find_fault(sentence):
+            columns = sentence.columns = unnamed_columns(sentence.table)
+        if fault := find_fault(sentence):
             on_invalid(file.error(fault[1], _line_of(sentence, fault[0])))
         else:
             yield sentence
@@ -52,7 +52,7 @@ def blocks(file: InputFile, progress: Progress) -> Iterator[tuple[int, str]]:
         number += 1
 
 
-def _unnamed_columns(table: list[list[str]]) -> Columns:
+def unnamed_columns(table: list[list[str]]) -> Columns:
     """Some cupt files lack their header line, and STREUSLE's files have none."""
     if len(table[0]) == len(CONLLULEX):
         return CONLLULEX
@@ -65,7 +65,7 @@ def _line_of(sentence: Sentence, row: int) -> int:
     return [number for number, line in lines if not is_comment(line)][row]
 
 
-def _find_fault(sentence: Sentence) -> Fault | None:
+def find_fault(sentence: Sentence) -> Fault | None:
     return _wrong_width(sentence) or _wrong_ids(sentence) or _wrong_cell(sentence)
 
 

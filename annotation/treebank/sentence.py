@@ -197,7 +197,8 @@ class Sentence:
             return self
         made = from_words(self.forms, XPOS=self.column("XPOS"))
         text = [] if self.comment("text") else [f"# text = {' '.join(self.forms)}"]
-        rows = "\n".join([*self.comments, *text, made.rows])
+        opening = ["# newdoc"] * (DOCUMENT_START in self.iob)
+        rows = "\n".join([*opening, *self.comments, *text, made.rows])
         return Sentence(rows, self.tree, iob=self.iob, layout=self.layout)
 
     def retagged(self, column: str, tags: Sequence[str]) -> "Sentence":

@@ -1,14 +1,11 @@
 """Writing treebanks. A sentence that needs no change is written as it was read."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import compress, count
 
 from annotation.treebank import trees
-from annotation.treebank.entities import UNDECIDED, Annotation, Entity
-from annotation.treebank.iob import parse_layout, plain_lines
 from annotation.treebank.mwes import NONE, UNKNOWN, decode
 from annotation.treebank.read_conllu import HEADER
 from annotation.treebank.sentence import (
@@ -18,13 +15,13 @@ from annotation.treebank.sentence import (
     EMPTY,
     LEX_COLUMNS,
     MISC_CODES,
-    MISC_ENTITY,
     MWE_COLUMN,
     Columns,
     Sentence,
     is_comment,
 )
 from annotation.treebank.tags import with_table
+from annotation.treebank.write_entities import iob_text, tagged_json
 
 # A sentence, and the MWE code of each word. None leaves the source's codes as they are.
 Coded = tuple[Sentence, Sequence[str] | None]
@@ -47,65 +44,9 @@ def write(
     if format == "ptb":
         return (f"{text}\n\n" for pair in sentences if (text := _brackets(*pair)))
     if format in ("iob2", "jsonl"):
-        text = iob_text if format == "iob2" else _tagged_json
+        text = iob_text if format == "iob2" else tagged_json
         return (text(sentence, sentence.entities) for sentence, _ in sentences if sentence.forms)
     return _table(sentences, _columns_for(format, layouts))
-
-
-def iob_text(sentence: Sentence, entities: Annotation, scheme: str = "") -> str:
-    """A word and its IOB2 tag a line. Given a scheme, the sentence's own lines with tags in that."""
-    length = len(sentence.forms)
-    if not scheme:
-        return f"{plain_lines(sentence.forms, entities.tags(length))}\n\n"
-    layout = parse_layout(sentence.layout)
-    tags = entities.tags(length, scheme)
-    if scheme == layout.scheme:
-        if entities == sentence.entities:
-            return f"{sentence.iob}\n\n"
-        # An entity that nobody has touched keeps its tags, even ones that break the scheme.
-        for start, end, category in set(entities.entities) & set(sentence.entities.entities):
-            if not start or tags[start - 1][2:] != category:
-                tags[start:end] = sentence.entity_tags[start:end]
-    return f"{layout.with_tags(sentence.iob, tags)}\n\n"
-
-
-def json_line(record: object) -> str:
-    # JSON allows these separators in a string, but many line readers break on them.
-    text = json.dumps(record, ensure_ascii=False)
-    return text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029") + "\n"
-
-
-def _tagged_json(sentence: Sentence, entities: Annotation) -> str:
-    return json_line({"tokens": sentence.forms, "ner_tags": entities.tags(len(sentence.forms))})
-
-
-def with_entities(source: Sentence, entities: Annotation) -> Sentence:
-    """A copy in CoNLL-U rows, with the tag of each decided word in MISC."""
-    sentence = source.with_rows()
-    if "MISC" not in sentence.columns:
-        table = [[*row, EMPTY] for row in sentence.table]
-        sentence = Sentence(
-            with_table(sentence, table).rows, sentence.tree, (*sentence.columns, "MISC")
-        )
-    misc, tags = sentence.columns.index("MISC"), iter(entities.tags(len(sentence.forms)))
-    table = [row.copy() for row in sentence.table]
-    for row in compress(table, sentence.is_word):
-        row[misc] = _with_entity(row[misc], next(tags))
-    return with_table(sentence, table)
-
-
-def _with_entity(cell: str, tag: str) -> str:
-    items = [] if cell == EMPTY else cell.split("|")
-    place = next((n for n, item in enumerate(items) if MISC_ENTITY.match(item)), len(items))
-    key = items[place].partition("=")[0] if place < len(items) else "NER"
-    items[place : place + 1] = [] if tag == UNDECIDED else [f"{key}={tag}"]
-    return "|".join(items) or EMPTY
-
-
-def entity_tagged(sentence: Sentence, entities: Iterable[Entity]) -> Sentence:
-    """Its words, spacing and comments, with these entities as their only annotation."""
-    bare = sentence.retagged("UPOS", [EMPTY] * len(sentence.forms))
-    return with_entities(bare, Annotation(sorted(entities)))
 
 
 def _columns_for(format: str, layouts: Sequence[Columns]) -> Columns:

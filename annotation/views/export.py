@@ -7,7 +7,7 @@ from django.core.paginator import Paginator
 from django.http import HttpResponseBase
 from django.shortcuts import render
 
-from annotation.corpora.exporting import FORMATS, TAGS, Export
+from annotation.corpora.exporting import FORMATS, TAGS, UNDECIDED, Export
 from annotation.models import Corpus, Split, Tally
 from workbench.core.access import Request, project_view
 from workbench.core.downloads import attachment
@@ -20,6 +20,12 @@ class ExportForm(forms.Form):
     corpus = forms.ChoiceField(required=False)
     split = forms.ChoiceField(required=False, choices=[("", "All"), *Split.choices])
     tags = forms.ChoiceField(required=False, choices=TAGS)
+    undecided = forms.ChoiceField(
+        required=False,
+        choices=UNDECIDED,
+        label="Undecided words, in IOB files",
+        help_text="A word is decided once it is in a gold entity, or its sentence is complete on entities.",
+    )
     join = forms.BooleanField(
         required=False,
         label="Make function-word MWEs one unit of the tree",
@@ -35,6 +41,9 @@ class ExportForm(forms.Form):
 
     def clean_tags(self) -> str:
         return self.cleaned_data["tags"] or Export.tags
+
+    def clean_undecided(self) -> str:
+        return self.cleaned_data["undecided"] or Export.undecided
 
 
 @project_view(Role.CURATOR)

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotation.corpora.exporting import FORMATS, TAGS, Export
+from annotation.corpora.exporting import FORMATS, IOB, TAGS, UNDECIDED, Export
 from annotation.models import Split
 from workbench.core.commands import WorkbenchCommand, find_project
 from workbench.core.jobs.kinds import Result
@@ -24,16 +24,34 @@ class Command(WorkbenchCommand):
             help="write function-word MWEs as UD's fixed, or in ptb as one constituent, "
             "and list those whose tree does not allow it",
         )
+        parser.add_argument(
+            "--undecided",
+            default="mark",
+            choices=UNDECIDED,
+            help="in IOB files, tag undecided words _ (the default), leave out their sentences, or tag them O",
+        )
         parser.add_argument("-o", "--output", required=True, type=Path, metavar="FILE")
 
     def run(self, **options: Any) -> tuple[Result, str]:
         project = find_project(options["project"])
-        chosen = ("format", "corpus", "split", "tags", "join")
+        chosen = ("format", "corpus", "split", "tags", "join", "undecided")
         export = Export(project, **{name: options[name] for name in chosen})
         write_file(options["output"], export.pieces())
         result: Result = {**export.counts}
         if export.join:
             result["unjoined"] = [item._asdict() for item in export.unjoined]
+        if export.format in IOB:
+            result["undecided"] = export.undecided_words
+        if export.undecided_words:
+            done = {
+                "mark": "are tagged _",
+                "skip": "are left out, with their sentences",
+                "outside": "are tagged O",
+            }[export.undecided]
+            self.stderr.write(
+                f"{export.undecided_words:,} undecided words {done} (see --undecided).",
+                style_func=str,
+            )
         for item in export.unjoined:
             self.stderr.write(str(item), style_func=str)
         return (

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotation.corpora.importing import DEFAULT_LANGUAGE, Options, parse_covers, start_import
+from annotation.corpora.importing import DEFAULT_LANGUAGE, Options, parse_list, start_import
 from annotation.corpora.matching import change_lexicon
 from annotation.models import Split
 from lexicon.models import Lexicon
@@ -45,6 +45,12 @@ class Command(WorkbenchCommand):
             metavar="CATEGORIES",
             help="those that a cupt file annotates, with commas",
         )
+        add(
+            "--tag-names",
+            default="",
+            metavar="TAGS",
+            help="for JSON lines with numbers as tags: O,B-PER,I-PER…",
+        )
         add("--encoding", default="utf-8")
         add(
             "--skip-invalid",
@@ -59,7 +65,8 @@ class Command(WorkbenchCommand):
             split=options["split"],
             language=options["language"],
             encoding=options["encoding"],
-            covers=parse_covers(options["covers"]),
+            covers=parse_list(options["covers"]),
+            tag_names=parse_list(options["tag_names"]),
             skip_invalid=options["skip_invalid"],
             with_trees=bool(options["trees"]),
         )

@@ -1,0 +1,185 @@
+"""Reading JSON lines: the workbench's own export, and the shapes that other entity tools write."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import regex
+
+from annotation.treebank import read_conllu, read_record
+from annotation.treebank.entities import OUTSIDE, TAG, Annotation, Entity, overlap
+from annotation.treebank.faults import OnInvalid
+from annotation.treebank.read_record import Invalid, Record, from_forms
+from annotation.treebank.sentence import Sentence
+from annotation.treebank.write_entities import with_entities
+from workbench.core.inputs import InputFile, Progress
+
+FIRST_RECORD = re.compile(r'\s*\{.*"(?:tokens|words|text)"\s*:')
+TAG_KEYS = ("ner_tags", "tags", "labels", "ner", "label")
+SPAN_KEYS = ("spans", "entities", "labels", "label", "ner")
+WIKIANN_TAGS = ("O", "B-PER", "I-PER", "B-ORG", "I-ORG", "B-LOC", "I-LOC")
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
+WORD = regex.compile(rf"[^\W{UNSPACED}]+|(?=\S)\X")
+
+Group = tuple[str, str, str]  # a corpus's name, split and language
+
+
+@dataclass(frozen=True)
+class JsonFile(InputFile):
+    tag_names: tuple[str, ...] = ()  # for tags that are numbers
+    group: Group | None = None  # the one corpus to read, of an export that has several
+
+
+def _group(record: Record) -> Group | None:
+    if not read_record.is_own(record):
+        return None
+    return str(record["corpus"]), str(record.get("split")), str(record.get("language", ""))
+
+
+def _parsed(line: str) -> Record:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        record = None
+    return record if isinstance(record, dict) else {}
+
+
+def first_record(file: InputFile) -> Record:
+    return _parsed(next(filter(str.strip, file.lines()), ""))
+
+
+def groups(file: InputFile) -> list[Group]:
+    """The corpora in one of our own exports, which must not be mixed: some are dev or test."""
+    records = map(_parsed, file.lines()) if _group(first_record(file)) else ()
+    found = (_group(record) for record in records if record.get("in_corpus", True))
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def read(file: InputFile, on_invalid: OnInvalid, progress: Progress) -> Iterator[Sentence]:
+    names, group = (file.tag_names, file.group) if isinstance(file, JsonFile) else ((), None)
+    for number, line in enumerate(file.lines(progress), 1):
+        record = _parsed(line)
+        elsewhere = group and (_group(record) or group) != group
+        if not line.strip() or elsewhere or not record.get("in_corpus", True):
+            continue
+        try:
+            sentence = _sentence(record, names)
+        except Invalid as error:
+            on_invalid(file.error(str(error), number))
+        except (TypeError, ValueError, LookupError, AttributeError):
+            on_invalid(file.error("a field of this record has an unexpected form.", number))
+        else:
+            sentence.line = number
+            yield sentence
+
+
+def _sentence(record: Record, tag_names: Sequence[str]) -> Sentence:
+    if not record:
+        raise Invalid("the line is not a JSON object with a sentence in it.")
+    if read_record.is_own(record):
+        sentence = read_record.sentence_of(record)
+        entities = _from_tags(record.get("ner_tags"), len(sentence.forms), ())
+    else:
+        sentence, entities = _foreign(record, tag_names)
+    if entities and entities != sentence.entities:
+        sentence = with_entities(sentence, entities)
+    if fault := read_conllu.find_fault(sentence) if sentence.rows else None:
+        raise Invalid(fault[1])
+    # JSON can spell a NUL or half a character, and a database can store neither.
+    if re.search("[\0\ud800-\udfff]", sentence.rows + sentence.tree):
+        raise Invalid("the record holds a character that is not text.")
+    return sentence
+
+
+def _foreign(record: Record, tag_names: Sequence[str]) -> tuple[Sentence, Annotation | None]:
+    tokens, text = record.get("tokens", record.get("words")), record.get("text")
+    tags = next((record[key] for key in TAG_KEYS if _holds(record.get(key), str | int)), None)
+    listed = (record[key] for key in SPAN_KEYS if _holds(record.get(key), dict | list, empty=True))
+    marked = None if tags else next(listed, None)
+    spans = [_span(item) for item in marked or ()]
+    if not isinstance(tokens, list) and not isinstance(text, str):
+        raise Invalid("the record has neither a list of “tokens” nor a “text”.")
+    if tokens is None:
+        places = _cut(str(text), {edge for span in spans for edge in span.span})
+        forms = [str(text)[start:end] for start, end in places]
+    else:
+        forms = [token["text"] if isinstance(token, dict) else token for token in tokens]
+        places = _located(forms, text) if isinstance(text, str) and spans else []
+    sentence = from_forms(forms, places, record)
+    if record.get("answer", "accept") != "accept":  # Prodigy's rejected and ignored examples
+        return sentence, None
+    if marked is None:
+        names = tag_names or (WIKIANN_TAGS if "langs" in record else ())
+        return sentence, _from_tags(tags, len(forms), names)
+    return sentence, _checked(
+        [_on_words(s, places) for s in spans] if places else spans, len(forms)
+    )
+
+
+def _holds(value: Any, kind: Any, *, empty: bool = False) -> bool:
+    return isinstance(value, list) and (isinstance(value[0], kind) if value else empty)
+
+
+def _from_tags(tags: list[Any] | None, length: int, names: Sequence[str]) -> Annotation | None:
+    if tags is None:
+        return None
+    if len(tags) != length:
+        raise Invalid(f"the record has {length} words but {len(tags)} tags.")
+    named = [dict(enumerate(names)).get(tag, tag) for tag in tags]
+    for tag in named:
+        if isinstance(tag, int):
+            raise Invalid(
+                f"the tag {tag} is a number. List the tags' names in order with --tag-names, "
+                "or in the Tag names field, as in O,B-PER,I-PER."
+            )
+        if not TAG.fullmatch(tag):
+            raise Invalid(f"“{tag[:20]}” is not an entity tag such as O or B-PER.")
+    return Annotation.from_tags(named)
+
+
+def _span(item: Any) -> Entity:
+    """spaCy's and doccano's triples, or Prodigy's, doccano's and Label Studio's objects."""
+    if isinstance(item, dict):
+        label = item.get("label") or item.get("type") or item["labels"][0]
+        item = [item.get(edge, item.get(f"{edge}_offset")) for edge in ("start", "end")] + [label]
+    start, end, label = item
+    if not (isinstance(start, int) and isinstance(end, int) and 0 <= start < end):
+        raise Invalid("a span needs a “start” and a later “end”, both whole numbers.")
+    return Entity(start, end, "_".join(label.split()))
+
+
+def _cut(text: str, edges: set[int]) -> list[tuple[int, int]]:
+    """Where the words are. None runs across the edge of a span."""
+    pieces = pairwise(sorted({0, len(text), *edges}))
+    return [word.span() for start, end in pieces for word in WORD.finditer(text, start, end)]
+
+
+def _located(forms: list[str], text: str) -> list[tuple[int, int]]:
+    places = [(0, 0)]
+    for form in forms:
+        if (start := text.find(form, places[-1][1])) < 0:
+            raise Invalid(f"the token “{form[:20]}” is not in the text.")
+        places.append((start, start + len(form)))
+    return places[1:]
+
+
+def _on_words(span: Entity, places: list[tuple[int, int]]) -> Entity:
+    words = [number for number, place in enumerate(places) if overlap(place, span.span)]
+    if not words or places[words[0]][0] < span.start or places[words[-1]][1] > span.end:
+        raise Invalid(f"the span of characters {span.start} to {span.end} is not on whole words.")
+    return Entity(words[0], words[-1] + 1, span.category)
+
+
+def _checked(spans: list[Entity], length: int) -> Annotation:
+    entities = sorted(set(spans))
+    if any(overlap(one.span, other.span) for one, other in pairwise(entities)):
+        raise Invalid("two spans overlap. A word can be in only one entity.")
+    for entity in entities:
+        if entity.end > length:
+            raise Invalid(f"a span ends at {entity.end}, but there are only {length} words.")
+        if entity.category == OUTSIDE or not TAG.fullmatch(f"B-{entity.category}"):
+            raise Invalid(f"“{entity.category[:20]}” cannot be the name of a type.")
+    return Annotation(entities)
