@@ -28,6 +28,12 @@ class Example:
     entities: Sequence[Entity] = ()
     language: str = ""  # given only where several languages train one model
 
+    @property
+    def says_anything(self) -> bool:
+        """Of its entities: that some words are one, or are none."""
+        decided = self.open_words is not None and len(self.open_words) < len(self.forms)
+        return decided or bool(self.entities or self.literals)
+
 
 @dataclass
 class TrainingData:
