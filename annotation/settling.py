@@ -11,7 +11,7 @@ from workbench.core.models import Project
 
 DERIVED = ("imported", "state", "label", "voters", "unsure", "nested")
 COLUMNS = tuple(f.column for f in Occurrence._meta.concrete_fields if not f.primary_key)
-NEEDED = ("edition", "sentence", "sentence_key", "entry", "positions", *DERIVED)
+NEEDED = ("edition", "sentence", "sentence_key", "entry", "positions", "embeddable", *DERIVED)
 OUTCOMES = {State.COVERED: "covered", State.DISPUTED: "disputed"}
 
 derived = attrgetter(*DERIVED)

@@ -3,7 +3,12 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema, extend_schema_view, inline_serializer
+from drf_spectacular.utils import (
+    extend_schema,
+    extend_schema_field,
+    extend_schema_view,
+    inline_serializer,
+)
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -12,6 +17,7 @@ from rest_framework.response import Response
 from lexicon.imports import conflicts, jobs
 from lexicon.models import Conflict, Entry, Reading
 from lexicon.pages.entries import find_entries
+from lexicon.sources.flexibility import FLEXIBILITIES
 from workbench.core import uploads
 from workbench.core.api.base import ProjectViewSet
 from workbench.core.api.jobs import JobSerializer, accepted
@@ -43,13 +49,18 @@ class EntryReadingSerializer(serializers.ModelSerializer):
 class LexiconEntrySerializer(serializers.ModelSerializer):
     variants = LinesField()
     readings = EntryReadingSerializer(many=True, read_only=True)
+    matched_as = serializers.SerializerMethodField(help_text="Its flexibility, or its categories'.")
 
     class Meta:
         model = Entry
         fields = [
             *("id", "headword", "status", "variants", "readings", "literal_use", "guideline"),
-            *("shared", "source", "url", "source_revision"),
+            *("shared", "source", "url", "source_revision", "flexibility", "matched_as"),
         ]
+
+    @extend_schema_field(serializers.ChoiceField(list(FLEXIBILITIES)))
+    def get_matched_as(self, entry: Entry) -> str:
+        return entry.flexibility_with(entry.readings.all())
 
 
 class EntrySearchSerializer(serializers.Serializer):
@@ -95,6 +106,7 @@ class ImportViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectVie
     read_role = Role.CURATOR
     queryset = Job.objects.none()
     serializer_class = JobSerializer
+    filterset_fields = ["state"]
 
     def get_queryset(self) -> QuerySet[Job]:
         return jobs.imports_of(self.project)

@@ -9,13 +9,15 @@ from rest_framework.response import Response
 
 from annotation import judging
 from annotation.api.labels import LabellingSerializer, TokenSerializer, apply_labels
+from annotation.corpora.matching import start_matching
 from annotation.models import Action, Occurrence
 from annotation.review import queue
 from annotation.review.scope import CURATOR_SHOWS, GROUPS, SHOWS, SORTS, Scope
 from annotation.review.screen import Screen, build_screen, parse_ids
 from workbench.core.api.base import ProjectViewSet
+from workbench.core.api.jobs import JobSerializer, accepted
 from workbench.core.json_views import validated
-from workbench.core.models import Role
+from workbench.core.models import Job, Role
 
 
 class ScopeSerializer(serializers.Serializer):
@@ -127,11 +129,21 @@ class OccurrenceViewSet(ScopedViewSet):
         return Response({"lines": lines_of(screen), "after": ".".join(map(str, screen.ids))})
 
 
+class MatchingViewSet(ProjectViewSet):
+    queryset = Job.objects.none()
+
+    @extend_schema(request=None, responses={202: JobSerializer})
+    def create(self, request: Request, **kwargs: Any) -> Response:
+        """Bring the occurrences up to date with the lexicon, as a job. No judgment changes."""
+        return accepted(start_matching(self.project))
+
+
 class ActionViewSet(mixins.ListModelMixin, ScopedViewSet):
     """Your actions, the latest first. An action is a set of labels given together."""
 
     queryset = Action.objects.none()
     serializer_class = ActionSerializer
+    filterset_fields = {"created": ["gte", "lt"]}
 
     def get_queryset(self) -> QuerySet[Action]:
         return Action.objects.filter(project=self.project, user=self.user).order_by("-pk")

@@ -8,21 +8,26 @@ from annotation.curation.labels import stranded
 from annotation.models import Corpus, Edition, Judgment
 from annotation.settling import settle
 from annotation.signals import occurrences_found
-from annotation.treebank.matching import Matcher
+from annotation.treebank.frames import is_flexible
 from lexicon.models import Entry, Lexicon
 from lexicon.models.entries import EntryQuerySet
+from lexicon.services.changes import mark_changed
 from lexicon.services.local import add_categories
 from workbench.core import bulk
 from workbench.core.errors import UserError
 from workbench.core.jobs.kinds import Result
 from workbench.core.jobs.queueing import enqueue
 from workbench.core.jobs.running import Run
-from workbench.core.models import Project
+from workbench.core.models import Job, Project
+
+
+def start_matching(project: Project) -> Job:
+    return enqueue("match", title="Find the lexicon's changes in the corpora", project=project)
 
 
 def request_matching(project: Project) -> None:
     if Corpus.objects.of(project).exists():
-        enqueue("match", title="Find the lexicon's changes in the corpora", project=project)
+        start_matching(project)
 
 
 @transaction.atomic
@@ -42,12 +47,41 @@ def change_lexicon(project: Project, lexicon: Lexicon) -> None:
 def from_scratch(project: Project, edition: Edition) -> Matching:
     """A pass for the whole lexicon and the source's own MWEs. Sets `matched_revision`, unsaved."""
     edition.matched_revision = current_revision(project)
-    spellings = Entry.objects.of(project).accepted().spellings()
-    source = read_gold(project, edition, Matcher(spellings))
-    rejected = Entry.objects.filter(lexicon=project.lexicon_id, status=Entry.Status.REJECTED)
-    unwanted = set(rejected.values_list("pk", flat=True))
-    spellings += [pair for pair in source.new_spellings if pair[1] not in unwanted]
+    known = Matching(project, edition, _spellings(project, Entry.objects.all()))
+    source = read_gold(project, edition, known.matcher)
+    if not source.mwes:
+        return known
+    # The categories that the source gives may make an entry more flexible.
+    wanted = Entry.objects.filter(lexicon=project.lexicon_id).exclude(status=Entry.Status.REJECTED)
+    flexibilities = wanted.flexibilities(project, gained=source.readings)
+    pairs = [*(spelling[:2] for spelling in known.spellings), *source.new_spellings]
+    spellings = [(form, pk, flexibilities[pk]) for form, pk in pairs if pk in flexibilities]
     return Matching(project, edition, spellings, source)
+
+
+def _spellings(project: Project, entries: EntryQuerySet) -> list[tuple[str, int, str]]:
+    return entries.of(project).accepted().flexible_spellings(project)
+
+
+def _flexible_entries(project: Project) -> set[int]:
+    spellings = _spellings(project, Entry.objects.all())
+    return {pk for form, pk, flexibility in spellings if is_flexible(form, flexibility)}
+
+
+def entries_to_catch_up(project: Project) -> int:
+    """How many entries may have inflected or gapped occurrences that were never looked for."""
+    if project.matched_flexibly or not Corpus.objects.of(project).exists():
+        return 0
+    return len(_flexible_entries(project))
+
+
+def _catch_up(project: Project) -> None:
+    """Have them matched again, as if each had changed."""
+    entries = _flexible_entries(project)
+    with transaction.atomic():
+        if entries:
+            mark_changed(project.lexicon_id, entries)
+        Project.objects.filter(pk=project.pk).update(matched_flexibly=True)
 
 
 def current_revision(project: Project) -> int:
@@ -62,7 +96,7 @@ def _for_changes(project: Project, edition: Edition, since: int) -> Matching:
     edition.matched_revision = current_revision(project)
     changed = _changed(project, since)
     ids = set(changed.values_list("pk", flat=True))
-    return Matching(project, edition, changed.of(project).accepted().spellings(), changed=ids)
+    return Matching(project, edition, _spellings(project, changed), changed=ids)
 
 
 def _without_reading(project: Project, edition: Edition, since: int) -> list[tuple[int, str]]:
@@ -83,6 +117,8 @@ def _next_stale(project: Project) -> Edition | None:
 
 def match(run: Run) -> Result:
     project, added = run.project, 0
+    if not project.matched_flexibly:
+        _catch_up(project)
     while edition := _next_stale(project):
         run.begin(f"Matching in {edition.corpus}", "sentences")
         since = edition.matched_revision

@@ -15,12 +15,14 @@ from annotation.corpora.preparing import may_match
 from annotation.corpora.source_gold import SourceGold
 from annotation.models import Edition, Judgment, Layer, Occurrence, Sentence, positions
 from annotation.settling import NEEDED, Ledger
+from annotation.treebank import sentence as treebank
 from annotation.treebank.context import context_of, neighbour
-from annotation.treebank.matching import Matcher
+from annotation.treebank.flexible import FlexibleMatcher
 from annotation.treebank.mwes import Positions
 from annotation.treebank.patterns import pattern_of, tag_sequence
 from lexicon.models import Entry
 from lexicon.services.local import categories_of
+from lexicon.sources.flexibility import OPEN
 from lexicon.sources.keys import match_key
 from workbench.core import bulk
 from workbench.core.inputs import Progress
@@ -33,15 +35,18 @@ FEW = 40
 Place = tuple[int, Positions]  # an entry's id, and the words
 
 
-def new_occurrence(sentence: Sentence, entry_id: int, span: Positions) -> Occurrence:
+def new_occurrence(
+    sentence: Sentence, entry_id: int, span: Positions, *, is_open: bool = False
+) -> Occurrence:
     source = sentence.source
-    pattern = pattern_of(source, span)
+    pattern = pattern_of(source, span, is_open=is_open)
     return Occurrence(
         edition_id=sentence.edition_id,
         sentence_id=sentence.pk,
         sentence_key=sentence.key,
         entry_id=entry_id,
         positions=positions.to_text(span),
+        embeddable=is_open,
         pattern=pattern.shape[:500],
         parent=pattern.parent,
         tags=tag_sequence(source, span),
@@ -57,7 +62,7 @@ class Matching:
 
     project: Project
     edition: Edition
-    spellings: list[tuple[str, int]]
+    spellings: list[tuple[str, int, str]]  # each with its entry and flexibility
     source: SourceGold = field(default_factory=lambda: SourceGold({}, []))
     changed: Collection[int] | None = None
     added: int = 0
@@ -69,7 +74,9 @@ class Matching:
         rest = self._to_read.filter(pk__gt=self._last)
         total, done = rest.count(), 0
         text = ("words", "folded") if matching is None else ()
-        for page in bulk.pages(rest.values_list("pk", "key", *text, named=True), 4 * bulk.BATCH):
+        lemmas = ("rows", "columns") if text and self.matcher.inflects else ()
+        rows = rest.values_list("pk", "key", *text, *lemmas, named=True)
+        for page in bulk.pages(rows, 4 * bulk.BATCH):
             for ids in bulk.batches(self._busy(page, matching)):
                 sentences = list(Sentence.objects.filter(pk__in=ids).order_by("pk"))
                 found = {s.pk: self._find(s) for s in sentences}
@@ -81,9 +88,7 @@ class Matching:
     def _busy(self, page: list[Any], matching: Container[int] | None) -> list[int]:
         """The sentences that have or may get an occurrence. Most have none, and are not loaded."""
         if matching is None:
-            matching = {
-                r.key for r in page if may_match(self.matcher, r.words.split("\t"), r.folded)
-            }
+            matching = {r.key for r in page if may_match(self.matcher, _unparsed(r), r.folded)}
         between = (page[0].pk, page[-1].pk)
         stored = Occurrence.objects.filter(sentence__id__range=between).values_list("sentence_key")
         keys = Sentence.objects.filter(pk__range=between).values("key")
@@ -93,8 +98,12 @@ class Matching:
         return [r.pk for r in page if r.key in matching or r.key in known or r.pk in marked]
 
     @cached_property
-    def matcher(self) -> Matcher[int]:
-        return Matcher(self.spellings)
+    def matcher(self) -> FlexibleMatcher[int]:
+        return FlexibleMatcher(self.spellings, self.edition.corpus.language)
+
+    @cached_property
+    def _open(self) -> set[int]:
+        return {entry for _, entry, flexibility in self.spellings if flexibility == OPEN}
 
     @cached_property
     def _withdrawn(self) -> dict[int, int | None]:
@@ -108,7 +117,9 @@ class Matching:
         sentences = Sentence.objects.filter(edition=self.edition)
         if self.changed is None or max(len(self.changed), len(self.spellings)) > FEW:
             return sentences
-        keys = [match_key(spelling) for spelling, _ in self.spellings]
+        if not self.matcher.is_exact:
+            return sentences
+        keys = [match_key(spelling) for spelling, *_ in self.spellings]
         ids = set(sentences.containing(keys).values_list("pk", flat=True)) if keys else set()
         ids.update(
             self.edition.occurrences.filter(entry__in=self.changed).values_list(
@@ -121,11 +132,13 @@ class Matching:
         return sentences if len(ids) > 20_000 else Sentence.objects.filter(pk__in=ids)
 
     def _find(self, sentence: Sentence) -> dict[Place, Occurrence]:
-        contractions = sentence.source.contractions if "\n" in sentence.folded else None
-        matches = self.matcher.find(sentence.forms, contractions)
-        places = [(entry, tuple(range(start, end))) for start, end, entry in matches]
+        matches = self.matcher.find(sentence.source, contracted="\n" in sentence.folded)
+        places = [(entry, span) for span, entry in matches]
         places += self.source.mwes.get(sentence.pk, ())
-        return {place: new_occurrence(sentence, *place) for place in places}
+        return {place: self._new(sentence, place) for place in dict.fromkeys(places)}
+
+    def _new(self, sentence: Sentence, place: Place) -> Occurrence:
+        return new_occurrence(sentence, *place, is_open=place[0] in self._open)
 
     def _load_categories(self, entry_ids: set[int]) -> None:
         if self.edition.covers is None:
@@ -171,7 +184,9 @@ class Matching:
                 marked[self._holder(sentence, entry, span), span] = occurrence.imported
         kept = [p for p in known if self.changed is not None and p[0] not in self.changed]
         for place in dict.fromkeys([*found, *marked, *judged, *kept]):
-            occurrence = known.get(place) or found.get(place) or new_occurrence(sentence, *place)
+            occurrence = known.get(place) or found.get(place) or self._new(sentence, place)
+            if place in found and found[place].embeddable != occurrence.embeddable:
+                occurrence = found[place]  # its pattern follows its entry's flexibility
             if place in marked:
                 occurrence.imported = marked[place]
             elif place in found:
@@ -183,11 +198,19 @@ class Matching:
         if entry not in (self.changed or ()):
             return entry
         entry = self._withdrawn.get(entry) or entry
-        spelled = self.matcher.lookup([sentence.forms[position] for position in span])
+        spelled = self.matcher.lookup(sentence.source, span)
         return entry if entry in spelled else min(spelled, default=entry)
 
     def _is_literal(self, sentence: Sentence, place: Place) -> bool:
         categories = self._categories.get(place[0], [])
-        return source_gold.leaves_literal(sentence, place[1]) and source_gold.is_covered(
-            self.project, categories, self.edition.covers
-        )
+        is_open, covers = place[0] in self._open, self.edition.covers
+        is_unmarked = source_gold.leaves_literal(sentence, place[1], embeddable=is_open)
+        return is_unmarked and source_gold.is_covered(self.project, categories, covers)
+
+
+def _unparsed(row: Any) -> treebank.Sentence:
+    """A sentence with its words, and its columns if the row has them. A model is slower to make."""
+    columns = tuple(getattr(row, "columns", "").split()) or treebank.CONLLU
+    sentence = treebank.Sentence(getattr(row, "rows", ""), columns=columns)
+    sentence.forms = row.words.split("\t") if row.words else []
+    return sentence

@@ -1,12 +1,15 @@
 """The judgments that a source file carries: its MWEs, and what it leaves literal."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
 from annotation.models import Edition, Sentence
-from annotation.treebank.matching import Matcher
-from annotation.treebank.mwes import UNKNOWN, Positions, lies_inside
+from annotation.treebank.flexible import FlexibleMatcher
+from annotation.treebank.headwords import Citation, Key, cite, commonest
+from annotation.treebank.mwes import UNKNOWN, Mwe, Positions, is_covered_by
 from lexicon.services import local
+from lexicon.sources.flexibility import default_flexibility, freest
 from workbench.core import bulk, schemes
 from workbench.core.models import Project
 
@@ -32,36 +35,48 @@ class SourceGold:
         return {category for _, category in self.readings}
 
 
-def read_gold(project: Project, edition: Edition, known: Matcher[int]) -> SourceGold:
-    """The edition's MWEs, each with an entry: one that `known` spells so, else a reserved one."""
-    marked = []
+def read_gold(project: Project, edition: Edition, known: FlexibleMatcher[int]) -> SourceGold:
+    """The edition's MWEs, each with an entry: one that `known` has for it, else a reserved one."""
+    marked: list[tuple[int, Mwe, int | Citation]] = []
     for page in bulk.pages(edition.sentences.filter(has_mwes=True)):
         for sentence in page:
             for positions, category in sentence.source.mwes:
-                forms = [sentence.forms[position] for position in positions]
-                marked.append((sentence.pk, positions, schemes.as_category(category), forms))
-    spelling: dict[str, str] = {}  # one headword for each match key
-    for *_, forms in marked:
-        if not known.lookup(forms):
-            spelling.setdefault(_key(known, forms), " ".join(forms).lower()[:255])
-    reserved = local.reserve_entries(project, list(spelling.values()), source=edition.corpus.name)
+                mwe = Mwe(positions, schemes.as_category(category))
+                entry = min(known.lookup(sentence.source, positions), default=None)
+                marked.append(
+                    (sentence.pk, mwe, entry or cite(sentence.source, mwe, known.language))
+                )
+    new = [(mwe.category, cited) for _, mwe, cited in marked if isinstance(cited, Citation)]
+    headwords, flexibilities = _new_entries(new)
+    reserved = local.reserve_entries(project, flexibilities, source=edition.corpus.name)
     gold = SourceGold({}, list(reserved.items()))
-    for sentence_id, positions, category, forms in marked:
-        entry = min(known.lookup(forms), default=None) or reserved[spelling[_key(known, forms)]]
+    for sentence_id, (positions, category), found in marked:
+        entry = reserved[headwords[found.key]] if isinstance(found, Citation) else found
         gold.mwes.setdefault(sentence_id, {}).setdefault((entry, positions), category)
     return gold
 
 
-def _key(matcher: Matcher[int], forms: list[str]) -> str:
-    return " ".join(matcher.keys[form] for form in forms)
+def _new_entries(new: list[tuple[str, Citation]]) -> tuple[dict[Key, str], dict[str, str]]:
+    """Each expression's headword, and each headword's flexibility if its categories give too little."""
+    alike, categories = defaultdict(list), defaultdict(list)
+    for category, citation in new:
+        alike[citation.key].append(citation)
+        categories[citation.key].append(category)
+    headwords: dict[Key, str] = {}
+    flexibilities: dict[str, str] = {}
+    for key, citations in alike.items():
+        headwords[key], needed = commonest(citations)
+        own = "" if needed == default_flexibility(categories[key]) else needed
+        flexibilities[headwords[key]] = freest([own, flexibilities.get(headwords[key], "")])
+    return headwords, flexibilities
 
 
-def leaves_literal(sentence: Sentence, span: Positions) -> bool:
-    """Whether the file annotates these words, and marks no MWE that holds them."""
+def leaves_literal(sentence: Sentence, span: Positions, *, embeddable: bool) -> bool:
+    """Whether the file annotates these words, and marks no MWE that covers them."""
     source = sentence.source
     if any(source.codes[position] == UNKNOWN for position in span):
         return False
-    return not any(lies_inside(span, mwe.positions) for mwe in source.mwes)
+    return not any(is_covered_by(span, m.positions, embeddable=embeddable) for m in source.mwes)
 
 
 def is_covered(

@@ -18,7 +18,8 @@ FREEDOM = {
     **dict.fromkeys(("pattern", "pos", "tags", "phrase", "fit", "relation"), 2.0),
     **dict.fromkeys(("parent", "next", "capital"), 1.0),
     **dict.fromkeys(("left tag", "right tag", "left pos", "right pos"), 1.0),
-    **dict.fromkeys(("left", "right"), 0.5),
+    **dict.fromkeys(("gap", "gap pos", "gap verb"), 1.0),
+    **dict.fromkeys(("left", "right", "gap word"), 0.5),
     **dict.fromkeys(("left pos 2", "right pos 2"), 0.3),
 }
 # Where these are missing the sentence starts or ends, which is worth knowing.
@@ -96,8 +97,12 @@ class Case:
             chance = min(max(self.tagger[1], 0.01), 0.99)
             step = round(math.log(chance / (1 - chance)))
             yield f"tagger {step}", step - 1.0
+        if facet("gap verb"):
+            yield "a verb in the gap", -1.5
         if facet("fit") == WHOLE:
             return
+        if facet("gap") == "wide":
+            yield "a wide gap", -1.5
         if facet("fit") == ACROSS:
             yield "crosses a boundary", -3.0
         if facet("phrase") in CLAUSES or " (S " in self.facets["pattern"]:

@@ -8,7 +8,7 @@ from django.db.models import F, Q, Sum
 
 from annotation.models import positions
 from annotation.models.corpora import Corpus, Edition, Sentence
-from annotation.treebank.mwes import Positions
+from annotation.treebank.mwes import Positions, is_covered_by
 from lexicon.models import Entry
 from workbench.core.models import Project, User
 from workbench.core.schemes import LITERAL
@@ -56,6 +56,8 @@ class Occurrence(models.Model):
     positions = models.TextField()
     # The source file's judgment: a category, `literal`, or nothing.
     imported = models.TextField(blank=True)
+    # Its entry is open to gaps, so it may be an MWE of its own within a longer one.
+    embeddable = models.BooleanField(default=False, db_default=False)
 
     pattern = models.TextField()
     parent = models.TextField(blank=True)
@@ -91,6 +93,10 @@ class Occurrence(models.Model):
     @cached_property
     def span(self) -> Positions:
         return positions.from_text(self.positions)
+
+    def lies_inside(self, outer: "Occurrence") -> bool:
+        """Whether that one, if it is an MWE, leaves nothing to decide about this one."""
+        return is_covered_by(self.span, outer.span, embeddable=self.embeddable)
 
     @property
     def is_mwe(self) -> bool:

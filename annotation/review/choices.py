@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from lexicon.models import Reading
 from workbench.core.models import Project
-from workbench.core.schemes import LITERAL, UNCATEGORISED
+from workbench.core.schemes import LITERAL, UNCATEGORISED, alternatives
 
 
 @dataclass
@@ -15,23 +15,38 @@ class Choice:
     key: str
     names: list[str] = field(default_factory=list)  # the readings' own names for their category
     glosses: list[str] = field(default_factory=list)
+    is_preset: bool = False  # the scheme offers it, and the entry has no such reading yet
 
 
 def choices_for(project: Project, entry_ids: Collection[int]) -> dict[int, list[Choice]]:
-    """A choice for each category that an entry's readings map to, then `literal`."""
+    """A choice for each category that an entry's readings map to, then `literal`.
+
+    A verb has all its scheme's verbal categories, which a dictionary does not tell apart.
+    """
     found: dict[int, dict[str, Choice]] = defaultdict(dict)
     readings = Reading.objects.of(project).filter(entry__in=entry_ids)
     for entry, pos, glosses in readings.values_list("entry", "pos", "glosses"):
-        label, number = project.category(pos), len(found[entry]) + 1
-        choice = found[entry].setdefault(label, Choice(label, str(number) if number < 10 else ""))
+        label = project.category(pos)
+        choice = found[entry].setdefault(label, Choice(label, _next_key(found[entry])))
         if pos and pos != label and pos not in choice.names:
             choice.names.append(pos)
         choice.glosses += glosses.splitlines()
+    for choices in found.values():
+        for label in alternatives(project.scheme, choices):
+            choices[label] = Choice(label, _next_key(choices), is_preset=True)
     return {
         entry: [*(found[entry].values() or [Choice(UNCATEGORISED, "1")]), Choice(LITERAL, "0")]
         for entry in entry_ids
     }
 
 
+def _next_key(choices: Collection[str]) -> str:
+    return str(len(choices) + 1) if len(choices) < 9 else ""
+
+
 def labels_of(choices: dict[int, list[Choice]]) -> dict[int, list[str]]:
-    return {entry: [choice.label for choice in listed] for entry, listed in choices.items()}
+    """Those that the entry's own readings give, with `literal` last."""
+    return {
+        entry: [choice.label for choice in listed if not choice.is_preset]
+        for entry, listed in choices.items()
+    }

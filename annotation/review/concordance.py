@@ -10,6 +10,9 @@ from annotation.treebank.drawing import is_right_to_left
 from annotation.treebank.mwes import Positions
 
 CONTEXT_WORDS = 14
+# On a line, a longer gap shows only its ends, or it would push the other lines' context out.
+GAP_WORDS = 5
+MARKED, GAP = "<mark>{}</mark>", '<span class="gap">{}</span>'
 
 
 class Concordance(NamedTuple):
@@ -22,9 +25,12 @@ class Concordance(NamedTuple):
     @property
     def hit(self) -> SafeString:
         """The expression as HTML, with its own words marked."""
-        runs = ((escape(words), inside) for words, inside in self.runs if words)
         return SafeString(
-            "".join(f"<mark>{w}</mark>" if inside else f" {w} " for w, inside in runs)
+            " ".join(
+                (MARKED if inside else GAP).format(escape(words))
+                for words, inside in self.runs
+                if words
+            )
         )
 
     @property
@@ -38,12 +44,20 @@ class Concordance(NamedTuple):
         )
 
 
-def concordance(forms: list[str], span: Positions, context: int = CONTEXT_WORDS) -> Concordance:
+def concordance(
+    forms: list[str], span: Positions, context: int = CONTEXT_WORDS, *, whole: bool = False
+) -> Concordance:
+    context = len(forms) if whole else context
     start, end = span[0], span[-1] + 1
-    runs = groupby(range(start, end), span.__contains__)
+    runs = []
+    for inside, run in groupby(range(start, end), span.__contains__):
+        words = [forms[position] for position in run]
+        if not inside and len(words) > GAP_WORDS and not whole:
+            words[2:-2] = ["…"]
+        runs.append((" ".join(words), inside))
     return Concordance(
         " ".join(forms[max(0, start - context) : start]),
-        [(" ".join(forms[position] for position in run), inside) for inside, run in runs],
+        runs,
         " ".join(forms[end : end + context]),
         "rtl" if is_right_to_left(forms) else "ltr",
     )

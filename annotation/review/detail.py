@@ -24,8 +24,7 @@ class Detail:
         return draw(self.occurrence.sentence.source, self.occurrence.span, whole=self.whole)
 
     def text(self) -> Concordance:
-        forms = self.occurrence.sentence.forms
-        return concordance(forms, self.occurrence.span, context=len(forms))
+        return concordance(self.occurrence.sentence.forms, self.occurrence.span, whole=True)
 
     def editor_url(self) -> str:
         return editor_url(self.scope.project, self.occurrence.sentence_key, self.occurrence.span[0])

@@ -13,11 +13,13 @@ from annotation.learning.grouping import Cluster
 from annotation.models import Action, How, Layer, Occurrence, State
 from annotation.models.occurrences import OccurrenceQuerySet
 from annotation.review import visibility
-from annotation.review.choices import choices_for, labels_of
+from annotation.review.choices import choices_for
 from annotation.review.scope import Scope
 from lexicon.models import Entry
+from lexicon.services.local import add_categories
 from workbench.core.bulk import batches
 from workbench.core.errors import UserError
+from workbench.core.models import Project
 from workbench.core.schemes import UNSURE
 
 KEY = re.compile(r"([0-7]?[0-9a-f]{1,15})-([0-9]{1,18})-([0-9.]+)")
@@ -38,15 +40,13 @@ def label(
     if repeat := judging.already_done(scope.project, scope.user, token):
         return repeat
     occurrences = _find(scope, [item.occurrence for item in labels])
-    allowed = labels_of(choices_for(scope.project, {o.entry_id for o in occurrences}))
+    _admit(
+        scope.project,
+        [(o.entry_id, item.value) for item, o in zip(labels, occurrences, strict=True)],
+    )
     given = gold.answers_on(o.sentence_key for o in occurrences) if scope.adjudicates else {}
     answers = []
     for item, occurrence in zip(labels, occurrences, strict=True):
-        if item.value not in (*allowed[occurrence.entry_id], UNSURE, ""):
-            names = ", ".join(allowed[occurrence.entry_id])
-            raise UserError(
-                f"“{item.value}” is not a label of “{occurrence.entry}”. It takes {names}."
-            )
         target = gold.target_of(occurrence)
         # Only an open line has a suggestion to confirm. Others have decided it since it was drawn.
         outdated = how == How.CONFIRMED and occurrence.state != State.WAITING
@@ -99,6 +99,20 @@ def group_of(scope: Scope, key: str, rule: str = "") -> OccurrenceQuerySet:
     if rule:
         return lines.filter(Cluster.from_rule(rule, line.entry_id, scope).condition)
     return lines.filter(**{scope.column: getattr(line, scope.column)})
+
+
+def _admit(project: Project, wanted: list[tuple[int, str]]) -> None:
+    """Check each entry's label. One of the scheme's that it lacks becomes its reading."""
+    choices, new = choices_for(project, {entry for entry, _ in wanted}), []
+    for entry, value in dict.fromkeys(wanted):
+        offered = {choice.label: choice for choice in choices[entry]}
+        if value not in (*offered, UNSURE, ""):
+            name = Entry.objects.get(pk=entry)
+            raise UserError(f"“{value}” is not a label of “{name}”. It takes {', '.join(offered)}.")
+        if value in offered and offered[value].is_preset:
+            new.append((entry, value))
+    if new:
+        add_categories(project, new)
 
 
 def _overrules(scope: Scope, occurrence: Occurrence, answers: gold.Answers, value: str) -> bool:

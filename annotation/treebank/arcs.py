@@ -17,7 +17,12 @@ REACH = 40  # the longest link, in words
 DIRECT, DETOUR = 0, 1
 MARKERS = frozenset({"case", "mark"})
 OBJECTS = frozenset({"obj", "dobj"})
-ARGUMENTS = OBJECTS | {"nsubj", "nsubjpass", "expl"}
+# A word's relation, and that of the head that it may pass over.
+DETOURS = frozenset(
+    {("nmod", name) for name in (*OBJECTS, "nsubj", "nsubjpass")}  # take a lot of time
+    | {("acl", name) for name in OBJECTS}  # leave a lot to be desired
+    | {("xcomp", "acl")}  # a decision that she has to make
+)
 # These join two clauses or phrases, not two words of one expression.
 LOOSE = frozenset({"conj", "parataxis", "list", "appos", "advcl"})
 
@@ -95,7 +100,7 @@ class Arcs:
         return total, tuple(sorted(terms))
 
     def _is_turned(self, dependent: int, head: int, follows_in_headword: bool) -> bool:
-        """ "To get" is not "get to"."""
+        """Whether a marker is on the wrong side of its head: “to get” is not “get to”."""
         is_marker = self._relations[dependent] in MARKERS and self._heads[dependent] == head
         return is_marker and follows_in_headword and dependent < head
 
@@ -116,5 +121,5 @@ class Arcs:
             # In "take the book on the table" the verb has its object, so this is not "take on".
             if is_long or any(frame.slots) or above not in self._objects:
                 yield DETOUR, above
-        elif (relation == "nmod" and upper in ARGUMENTS) or (relation == "xcomp" and upper == "acl") or (relation == "acl" and upper in OBJECTS and is_long):  # take a lot of time
+        elif (relation, upper) in DETOURS and (is_long or relation != "acl"):
             yield DETOUR, above

@@ -6,6 +6,7 @@ from annotation.treebank.trees import Node
 
 # How the words sit in the tree: as a phrase, as the start of one, within one, or across a boundary.
 WHOLE, OPENING, WITHIN, ACROSS = "whole", "opening", "within", "across"
+WIDE_GAP = 4
 
 
 def neighbour(values: list[str], position: int) -> str:
@@ -32,11 +33,24 @@ def context_of(sentence: Sentence, positions: Positions) -> dict[str, str]:
         "right pos 2": neighbour(sentence.tags, last + 2),
         "capital": "yes" if forms[first][:1].isupper() else "",
     }
+    if last - first >= len(positions):
+        context |= _in_gap(sentence, positions)
     if sentence.tree and sentence.root:
         context |= _in_tree(sentence.root, first, last + 1)
     elif sentence.heads[first] is not None:
         context |= _in_dependencies(sentence, positions)
     return {name: value for name, value in context.items() if value}
+
+
+def _in_gap(sentence: Sentence, positions: Positions) -> dict[str, str]:
+    gap = sorted(set(range(positions[0], positions[-1])).difference(positions))
+    tags = [sentence.tags[position] for position in gap]
+    return {
+        "gap": str(len(gap)) if len(gap) < WIDE_GAP else "wide",
+        "gap pos": " ".join(tags if len(tags) < WIDE_GAP else [tags[0], "…", tags[-1]]),
+        "gap word": sentence.forms[gap[-1]].lower(),
+        "gap verb": "yes" if any(tag.startswith(("VERB", "VB")) for tag in tags) else "",
+    }
 
 
 def _in_tree(root: Node, start: int, end: int) -> dict[str, str]:

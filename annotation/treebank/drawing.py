@@ -105,7 +105,12 @@ class Constituents:
         x = self.canvas.column(text, node.category)
         if node.children:
             self.canvas.paths.append((f"M{x:.0f} {y + 5}l12 14h-24z", style))
-        self.canvas.text(x, y + (LEVEL - 3 if node.children else 18), text, f"word {style}")
+        self.canvas.text(
+            x,
+            y + (LEVEL - 3 if node.children else 18),
+            text,
+            f"word {style or _gap(node.start, self.marked)}",
+        )
         return x
 
     def _touches(self, node: Node) -> bool:
@@ -120,12 +125,18 @@ class Constituents:
         return elided * (start > 0) + node.children[start:end] + elided * (end < len(node.children))
 
 
+def _gap(position: int, marked: Positions) -> str:
+    return "gap" * (marked[0] < position < marked[-1])
+
+
 def _near(sentence: Sentence, marked: Positions) -> list[int]:
-    """The marked words, their neighbours, their heads, and their nearest dependents."""
+    """The marked words, their neighbours, their heads, a short gap, and their nearest dependents."""
     heads = sentence.heads
     dependents = [i for i, head in enumerate(heads) if head in marked and i not in marked]
     dependents.sort(key=lambda position: abs(position - marked[0]))
     near = {*marked, marked[0] - 1, marked[-1] + 1, *dependents[:NEAR_DEPENDENTS]}
+    if marked[-1] - marked[0] < len(marked) + NEAR_DEPENDENTS:
+        near.update(range(marked[0], marked[-1]))
     near.update(head for position in marked if (head := heads[position]) is not None)
     return sorted(position for position in near if 0 <= position < len(heads))
 
@@ -148,7 +159,7 @@ def _arcs(canvas: Canvas, sentence: Sentence, marked: Positions, shown: list[int
             "marked" * (position in marked),
         )
         centres[position] = x = canvas.column(form, tag, relations[position][:6])
-        canvas.text(x, base + 14, form, f"word {style}")
+        canvas.text(x, base + 14, form, f"word {style or _gap(position, marked)}")
         canvas.text(x, base + 30, "" if tag == EMPTY else tag, f"label {style}")
     for (head, word), level in levels.items():
         start, end, top = (

@@ -13,7 +13,7 @@ from annotation.treebank import gaps
 from annotation.treebank.arcs import Arcs
 from annotation.treebank.frames import REFLEXIVE, SPLITTING, Frame, Places, frames_of
 from annotation.treebank.lemmas import LemmaKeys, base_language
-from annotation.treebank.matching import Matcher, Value
+from annotation.treebank.matching import Contractions, Matcher, Value
 from annotation.treebank.mwes import Positions
 from annotation.treebank.sentence import Sentence
 from lexicon.sources.flexibility import FIXED, OPEN
@@ -39,16 +39,21 @@ class FlexibleMatcher(Generic[Value]):
                 rarest = min(frame.terms, key=lambda t: (t == REFLEXIVE, counts[t], -len(t)))
                 self._frames[rarest].append((frozenset(frame.terms), frame, value))
                 self._terms.update(frame.terms)
+        self.is_exact = not self._frames
         self._prefixes = {prefix for term in self._terms for prefix in _prefixes(term)}
         self._anchors = {key for term in self._frames for key in (term, *_prefixes(term))}
 
-    def find(self, sentence: Sentence) -> list[tuple[Positions, Value]]:
-        """Each match, by the sentence's own lemmas and dependency tree where it has them."""
-        exact = self.exact.find(sentence.forms, sentence.contractions)
+    def find(self, sentence: Sentence, *, contracted: bool = True) -> list[tuple[Positions, Value]]:
+        """Each match, by the sentence's own lemmas and dependency tree where it has them.
+
+        It saves time to say that the sentence is not `contracted`.
+        """
+        contractions = sentence.contractions if contracted else {}
+        exact = self.exact.find(sentence.forms, contractions)
         found = [(tuple(range(start, end)), value) for start, end, value in exact]
-        if not (candidates := self._candidates(sentence)):
-            return found
         keys = list(map(self.keys.__getitem__, sentence.forms))
+        if not (candidates := self._candidates(sentence, keys, contractions)):
+            return found
         written = {(p, value) for positions, value in found for p in positions}
         is_open = any(frame.flexibility == OPEN for frame, *_ in candidates)
         arcs = Arcs(sentence, keys) if is_open and sentence.heads[0] is not None else None
@@ -70,19 +75,17 @@ class FlexibleMatcher(Generic[Value]):
         keys = list(map(self.keys.__getitem__, sentence.forms))
         if self.exact.occurs(keys):
             return True
-        if not self.inflects and self._anchors.isdisjoint(keys):
-            return False
-        candidates = self._candidates(sentence)
+        candidates = self._candidates(sentence, keys, {})
         return any(f.flexibility == OPEN or gaps.adjacent(f, at, keys) for f, _, at in candidates)
 
     def lookup(self, sentence: Sentence, positions: Positions) -> list[Value]:
         """The values that these words are a form of, wherever they stand. Exact spellings win."""
         if exact := self.exact.lookup([sentence.forms[p] for p in positions]):
             return list(exact)
-        words = set(positions)
+        words, keys = set(positions), list(map(self.keys.__getitem__, sentence.forms))
         return [
             value
-            for frame, value, places in self._candidates(sentence)
+            for frame, value, places in self._candidates(sentence, keys, sentence.contractions)
             if _fills([[s for s in spans if words.issuperset(s)] for spans in places], frame, words)
         ]
 
@@ -99,28 +102,23 @@ class FlexibleMatcher(Generic[Value]):
             return list(filter(arcs.is_clause, gaps.with_gaps(frame, places, keys, self.language)))
         return found
 
-    def _candidates(self, sentence: Sentence) -> list[tuple[Frame, Value, Places]]:
+    def _candidates(
+        self, sentence: Sentence, keys: list[str], contractions: Contractions
+    ) -> list[tuple[Frame, Value, Places]]:
         """The frames all of whose terms are in the sentence."""
-        if not self._frames:
+        if not self.inflects and self._anchors.isdisjoint(keys):
             return []
-        present = self._present(sentence)
+        present = self._present(sentence, contractions)
         terms = set(present)
         return [
-            (frame, value, [self._places(sentence, frame, t, present[t]) for t in frame.terms])
+            (frame, value, [_places(frame, t, present[t], keys) for t in frame.terms])
             for term in present
             for needed, frame, value in self._frames.get(term, ())
             if needed <= terms
         ]
 
-    def _places(
-        self, sentence: Sentence, frame: Frame, term: str, spans: list[Positions]
-    ) -> list[Positions]:
-        if frame.flexibility != FIXED or term == REFLEXIVE:
-            return spans
-        return [s for s in spans if " ".join(self.keys[sentence.forms[p]] for p in s) == term]
-
-    def _present(self, sentence: Sentence) -> Present:
-        lemmas = sentence.column("LEMMA") if self.inflects else sentence.forms
+    def _present(self, sentence: Sentence, contractions: Contractions) -> Present:
+        lemmas = sentence.column("LEMMA") if self.inflects else [None] * len(sentence.forms)
         words = list(map(self._lemmas.__getitem__, zip(sentence.forms, lemmas, strict=True)))
         present: Present = defaultdict(list)
         for position, keys in enumerate(words):
@@ -130,7 +128,7 @@ class FlexibleMatcher(Generic[Value]):
                 if key in self._prefixes:
                     for term, end in self._continued(key, words, position + 1):
                         present[term].append(tuple(range(position, end)))
-        for start, (end, form) in sentence.contractions.items():
+        for start, (end, form) in contractions.items():
             if start < end <= len(words) and (key := self.keys[form]) in self._terms:
                 present[key] = sorted([*present[key], tuple(range(start, end))])
         return present
@@ -144,6 +142,12 @@ class FlexibleMatcher(Generic[Value]):
             longer, end = [f"{first} {key}" for first in begun for key in words[end]], end + 1
             yield from ((term, end) for term in longer if term in self._terms)
             begun = [term for term in longer if term in self._prefixes]
+
+
+def _places(frame: Frame, term: str, spans: list[Positions], keys: list[str]) -> list[Positions]:
+    if frame.flexibility != FIXED or term == REFLEXIVE:
+        return spans
+    return [span for span in spans if " ".join(keys[p] for p in span) == term]
 
 
 def _prefixes(term: str) -> Iterator[str]:

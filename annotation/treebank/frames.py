@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from annotation.treebank.mwes import Positions
 from lexicon.sources.flexibility import FIXED, OPEN
+from lexicon.sources.keys import match_key
 
 OWNER, OBJECT = "owner", "object"
 ELLIPSES = ("…", ". . .")
@@ -45,6 +46,11 @@ def frames_of(
             yield from _split_and_joined(frame)
 
 
+def is_flexible(spelling: str, flexibility: str) -> bool:
+    """Whether it can match anything but its exact words."""
+    return any(frames_of(spelling, flexibility, "", match_key))
+
+
 def _with_slots(keys: list[str], flexibility: str) -> Frame:
     # "Start something" would be every "start", and "or something" every "or".
     has_slots = sum(key not in SLOTS for key in keys) >= 2
@@ -61,7 +67,7 @@ def _with_slots(keys: list[str], flexibility: str) -> Frame:
 
 
 def _split_and_joined(frame: Frame) -> Iterator[Frame]:
-    """ "Ablehnen" as "lehnen … ab", and "schief gehen" as "schiefgehen".
+    """The frames for “ablehnen” as “lehnen … ab”, and “schief gehen” as “schiefgehen”.
 
     Every cut is tried: a wrong one gives no words that a sentence has.
     """

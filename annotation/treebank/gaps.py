@@ -10,7 +10,10 @@ GAP, SLOT_GAP, CLAUSE_GAP = 4, 5, 20
 BOUNDARIES = frozenset(".;:!?,،؛。，；")
 # An English verb follows the rest of its expression only where that ends in a noun.
 PARTICLES = frozenset(
-    ["about", "across", "after", "against", "ahead", "along", "apart", "around", "as", "aside", "at", "away", "back", "by", "down", "for", "forward", "from", "in", "into", "it", "of", "off", "on", "onto", "out", "over", "round", "through", "to", "together", "up", "upon", "with"]
+    {"about", "across", "after", "against", "ahead", "along", "apart", "around", "as", "aside"}
+    | {"at", "away", "back", "by", "down", "for", "forward", "from", "in", "into", "it", "of"}
+    | {"off", "on", "onto", "out", "over", "round", "through", "to", "together", "up", "upon"}
+    | {"with"}
 )
 
 

@@ -6,10 +6,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from annotation.treebank.frames import SPLITTING, is_possessive
-from annotation.treebank.lemmas import base_language, cited_reflexive, guess_lemma
+from annotation.treebank.lemmas import base_language, cited_reflexive, sound_lemma
 from annotation.treebank.mwes import Mwe
 from annotation.treebank.sentence import EMPTY, Sentence
-from lexicon.sources.flexibility import FIXED, INFLECTING, OPEN, default_flexibility
+from lexicon.sources.flexibility import FIXED, INFLECTING, OPEN, default_flexibility, freest
 from lexicon.sources.keys import match_key
 
 VERBS = ("VERB", "AUX", "VB")
@@ -17,13 +17,15 @@ NOUNS = ("NOUN", "NN", "NNS")
 OWNER_SLOT = "one's"
 LONGEST = 255
 
+Key = tuple[str, ...]
+
 
 class Citation(NamedTuple):
     headword: str
     flexibility: str  # what it takes to match this occurrence
 
     @property
-    def key(self) -> tuple[str, ...]:
+    def key(self) -> Key:
         """Equal for the occurrences of one expression."""
         keys = match_key(self.headword.replace(f" {OWNER_SLOT} ", " ")).split()
         return tuple(sorted(keys) if self.flexibility == OPEN else keys)
@@ -50,13 +52,12 @@ def cite(sentence: Sentence, mwe: Mwe, language: str) -> Citation:
 
 def commonest(citations: Sequence[Citation]) -> Citation:
     """One citation for all the occurrences of an expression."""
-    needs = {citation.flexibility for citation in citations}
     headword = Counter(citation.headword for citation in citations).most_common(1)[0][0]
-    return Citation(headword, next(f for f in (OPEN, INFLECTING, FIXED) if f in needs))
+    return Citation(headword, freest(citation.flexibility for citation in citations))
 
 
 def _inflected(sentence: Sentence, mwe: Mwe, flexibility: str) -> list[int]:
-    """The words to cite by their lemmas. "Fried eggs" is "fried egg", not "fry egg"."""
+    """The words to cite by their lemmas. “Fried eggs” is “fried egg”, not “fry egg”."""
     tags = sentence.tags
     if flexibility == FIXED:
         return []
@@ -78,7 +79,7 @@ def _verbs(sentence: Sentence, mwe: Mwe) -> list[int]:
 
 def _lemma(sentence: Sentence, position: int, language: str) -> str:
     form, lemma = sentence.forms[position], sentence.column("LEMMA")[position]
-    lemma = guess_lemma(form, language) if lemma == EMPTY else lemma
+    lemma = sound_lemma(form, lemma, language)
     is_sound = len(match_key(lemma).split()) == len(match_key(form).split())
     return (lemma if is_sound else form).lower()
 

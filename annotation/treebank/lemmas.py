@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from annotation.treebank.sentence import EMPTY
 from lexicon.sources.keys import match_key
@@ -24,8 +25,9 @@ SECOND_LEMMAS = {
     **{"bit": "bite", "shot": "shoot", "thought": "think", "bound": "bind", "bore": "bear"},
     **{"born": "bear", "rose": "rise", "lit": "light", "felt": "feel", "broke": "break"},
     **{"leaves": "leaf", "lives": "life", "got": "get", "stuck": "stick", "spoke": "speak"},
+    **{"gone": "go", "done": "do", "fed": "feed", "drunk": "drink"},
 }
-ENGLISH_ENDING = re.compile(r"(.{2,}?)(?:ing|ed|s)")
+ENGLISH_ENDING = re.compile(r"(?=.*[aeiouy].*(?:ing|ed|s)$)(.{3,})(?:ing|ed|s)")
 # The library's names for languages that treebanks name otherwise.
 LIBRARY_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "sme": "se"}
 
@@ -35,11 +37,15 @@ def base_language(code: str) -> str:
     return re.split("[-_]", code.lower())[0]
 
 
+def _library_code(language: str) -> str:
+    return LIBRARY_CODES.get(base := base_language(language), base)
+
+
+@cache
 def can_lemmatise(language: str) -> bool:
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    language = base_language(language)
-    return LIBRARY_CODES.get(language, language) in SUPPORTED_LANGUAGES
+    return _library_code(language) in SUPPORTED_LANGUAGES
 
 
 def guess_lemma(form: str, language: str) -> str:
@@ -49,8 +55,20 @@ def guess_lemma(form: str, language: str) -> str:
 
     if not form.strip() or not can_lemmatise(language):
         return form
-    language = base_language(language)
-    return simplemma.lemmatize(form, LIBRARY_CODES.get(language, language))
+    return simplemma.lemmatize(form, _library_code(language))
+
+
+def sound_lemma(form: str, lemma: str, language: str) -> str:
+    """A file's lemma, unless it has none, or a lemmatiser's non-word where the library has a word."""
+    import simplemma
+
+    if lemma == EMPTY:
+        return guess_lemma(form, language)
+    if lemma.isalpha() and can_lemmatise(language):
+        code, guess = _library_code(language), guess_lemma(form, language)
+        if guess != lemma and not simplemma.is_known(lemma, code):
+            return guess if guess.strip() and simplemma.is_known(guess, code) else lemma
+    return lemma
 
 
 def cited_reflexive(key: str, language: str) -> str:
@@ -58,29 +76,32 @@ def cited_reflexive(key: str, language: str) -> str:
     return cited if key.replace(" ", "") in forms.split() else key
 
 
-class LemmaKeys(dict[tuple[str, str], tuple[str, ...]]):
-    """The keys of each (form, lemma), worked out once. Where the lemma is `_`, it is guessed."""
+class LemmaKeys(dict[tuple[str, str | None], tuple[str, ...]]):
+    """The keys of each (form, lemma), worked out once. A lemma `_` is guessed, and None is unwanted."""
 
     def __init__(self, language: str) -> None:
         self.language = language
 
-    def __missing__(self, word: tuple[str, str]) -> tuple[str, ...]:
+    def __missing__(self, word: tuple[str, str | None]) -> tuple[str, ...]:
         form, lemma = word
         key = match_key(form)
-        lemmas = self._guesses(form, key) if lemma == EMPTY else lemma.split("|")
+        lemmas = [] if lemma is None else self._lemmas(form, key, lemma)
         keys = (key, cited_reflexive(key, self.language), *map(match_key, lemmas))
         self[word] = tuple(dict.fromkeys(filter(None, keys)))
         return self[word]
 
-    def _guesses(self, form: str, key: str) -> Iterator[str]:
-        yield (lemma := guess_lemma(form, self.language))
+    def _lemmas(self, form: str, key: str, lemma: str) -> Iterator[str]:
+        yield sound_lemma(form, lemma, self.language)
+        if lemma != EMPTY:
+            yield from lemma.split("|")
+            return
         if not form.islower():
-            yield (lemma := guess_lemma(form.lower(), self.language))
+            yield guess_lemma(form.lower(), self.language)
         if self.language != "en":
             return
         yield SECOND_LEMMAS.get(key, "")
         # "Meeting" and "means" are lemmas too, so the library leaves them as they are.
-        if lemma == key and len(key) > 3 and (ending := ENGLISH_ENDING.fullmatch(key)):
+        if ending := ENGLISH_ENDING.fullmatch(key):
             stem = ending[1]
             yield stem
             if not key.endswith("s"):

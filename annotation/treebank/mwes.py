@@ -22,8 +22,16 @@ def is_contiguous(positions: Positions) -> bool:
 
 
 def lies_inside(inner: Positions, outer: Positions) -> bool:
-    """Whether `outer` has no gaps and holds every word of `inner`."""
-    return is_contiguous(outer) and outer[0] <= inner[0] and inner[-1] <= outer[-1]
+    """Whether every word of `inner` is a word of `outer`. One in its gap is not."""
+    return set(inner).issubset(outer)
+
+
+def is_covered_by(inner: Positions, outer: Positions, *, embeddable: bool) -> bool:
+    """Whether an MWE `outer` leaves nothing to decide about `inner`.
+
+    As in PARSEME, “let out” may be an MWE of its own within “let the cat out of the bag”.
+    """
+    return inner == outer if embeddable else lies_inside(inner, outer)
 
 
 def decode(codes: Sequence[str]) -> list[Mwe]:

@@ -4,16 +4,20 @@ With a bracketed tree, it is the smallest subtree that covers the occurrence, wi
 and other material elided: `(NP DT JJ …)`. With dependencies, it is each word's POS with its arc, to
 the nth word of the expression or out of it: `ADP case↑ + NOUN fixed→1`. Otherwise it is the POS
 sequence.
+
+An expression that has a gap, or is open to one, goes by the path between its words alone, since
+its place in the sentence says little: `VERB + NOUN obj→1`, or `VERB + ADP case→NOUN obl→1`.
 """
 
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from annotation.treebank.mwes import Positions
+from annotation.treebank.mwes import Positions, is_contiguous
 from annotation.treebank.sentence import Sentence
 from annotation.treebank.trees import Node
 
 ELIDED = "…"
+LONGEST_PATH = 3
 
 
 class Pattern(NamedTuple):
@@ -21,7 +25,11 @@ class Pattern(NamedTuple):
     parent: str  # what the occurrence hangs from: a phrase's label, or the head word's POS
 
 
-def pattern_of(sentence: Sentence, positions: Positions) -> Pattern:
+def pattern_of(sentence: Sentence, positions: Positions, *, is_open: bool = False) -> Pattern:
+    by_path = len(positions) > 1 and (is_open or not is_contiguous(positions))
+    if by_path and all(sentence.heads[position] is not None for position in positions):
+        paths = (_path(sentence, positions, position) for position in positions)
+        return Pattern(" + ".join(paths), _arcs(sentence, positions).parent)
     if sentence.tree and sentence.root:
         *above, node = sentence.root.path_to(positions[0], positions[-1] + 1)
         return Pattern(_subtree(node, positions), above[-1].category if above else "")
@@ -61,6 +69,20 @@ def _kept_children(node: Node, positions: Positions) -> list[Node | str]:
     for inside, children in runs:
         kept.extend(children if inside else [f" {ELIDED}"])
     return kept
+
+
+def _path(sentence: Sentence, positions: Positions, word: int) -> str:
+    """A word's POS, and the arcs up to another word of the expression if one is near above it."""
+    relations, path = sentence.column("DEPREL"), ""
+    tag = sentence.tags[word]
+    for _ in range(LONGEST_PATH):
+        if (head := sentence.heads[word]) is None or head < 0:
+            break
+        path += f"{sentence.tags[word]} {relations[word]}→"
+        if head in positions:
+            return f"{path}{positions.index(head) + 1}"
+        word = head
+    return tag
 
 
 def _arcs(sentence: Sentence, positions: Positions) -> Pattern:

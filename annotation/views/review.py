@@ -69,7 +69,7 @@ def review(request: Request) -> HttpResponse:
         ).first(),
         "groups": GROUPS,
         "sorts": SORTS,
-        "categories": sorted({*CATEGORIES, *request.project.mapping}),
+        "categories": sorted({*CATEGORIES, *request.project.mapping, *request.project.categories}),
     }
     return render(
         request,

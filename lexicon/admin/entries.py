@@ -15,6 +15,7 @@ from lexicon.curation.access import Curator
 from lexicon.curation.filters import EntryFilter
 from lexicon.models import Entry, Lexicon
 from lexicon.models.history import Change
+from lexicon.sources.flexibility import FLEXIBILITIES
 from lexicon.sources.records import CATEGORIES
 from workbench.core.errors import UserError
 from workbench.core.forms import errors_on
@@ -22,10 +23,24 @@ from workbench.core.forms import errors_on
 BLANK: dict[str, Any] = {"id": None, "status": "accepted", "variants": [], "readings": []}
 
 
+def _setting(kind: str, description: str) -> Any:
+    def action(model_admin: Any, request: Any, entries: QuerySet[Entry]) -> None:
+        report(request, bulk_changes.act(request.curator, kind, entries))
+
+    action.__name__ = f"make_{kind}"
+    return admin.action(description=description)(action)
+
+
+FLEXIBILITY_ACTIONS = [
+    *(_setting(name, f"Make {name}") for name in FLEXIBILITIES),
+    _setting(Change.Kind.DEFAULT, "Follow the category"),
+]
+
+
 class EntryAdmin(CuratorAdmin):
-    list_display = ["spelling", "meaning", "standing", "source"]
+    list_display = ["spelling", "meaning", "freedom", "standing", "source"]
     ordering = ["key", "pk"]
-    actions = ["accept", "reject", "merge", "promote"]
+    actions = ["accept", "reject", "merge", "promote", *FLEXIBILITY_ACTIONS]
     list_per_page = 50
     filter_form = EntryFilter
     change_list_template = "lexicon/admin/entry_list.html"
@@ -69,6 +84,11 @@ class EntryAdmin(CuratorAdmin):
             for reading in entry.listed_readings
         )
         return format_html_join("", "<div><b>{}{}</b> <bdi>{}</bdi></div>", rows)
+
+    @admin.display(description="flexibility")
+    def freedom(self, entry: Any) -> str:
+        template = "<b>{}</b>" if entry.flexibility else "{}"
+        return format_html(template, entry.flexibility_with(entry.listed_readings))
 
     @admin.display(description="status", ordering="status")
     def standing(self, entry: Entry) -> str:

@@ -1,15 +1,16 @@
-"""Accepting, rejecting, promoting and reverting, for any number of entries."""
+"""Setting a status or a flexibility, promoting and reverting, for any number of entries."""
 
 from collections.abc import Iterator
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from lexicon.curation.access import Curator
 from lexicon.curation.editing import absorbing, begin, finish, lock
 from lexicon.curation.steps import READING, Snapshot, Step, snapshots, take
 from lexicon.models import Entry
 from lexicon.models.history import Change, Difference
+from lexicon.sources.flexibility import FLEXIBILITIES
 from workbench.core import bulk
 from workbench.core.errors import UserError
 from workbench.core.jobs.kinds import Result
@@ -19,16 +20,22 @@ from workbench.core.models import Project
 
 # More entries than this are changed by a job, this many at a time, so that annotators do not wait.
 AT_ONCE = 2_000
-STATUSES: dict[str, str] = {Change.Kind.ACCEPT: "accepted", Change.Kind.REJECT: "rejected"}
+# The changes that give one field one value.
+SETTINGS: dict[str, tuple[str, str]] = {
+    Change.Kind.ACCEPT: ("status", "accepted"),
+    Change.Kind.REJECT: ("status", "rejected"),
+    Change.Kind.DEFAULT: ("flexibility", ""),
+    **{Change.Kind(name): ("flexibility", name) for name in FLEXIBILITIES},
+}
 
 
 def act(curator: Curator, kind: str, entries: QuerySet[Entry]) -> Change | None:
-    """Accept, reject or promote those of the curator's entries that need it."""
+    """Make a change of this kind to those of the curator's entries that need it."""
     entries = entries.filter(merged_into=None)
     if kind == Change.Kind.PROMOTE:
         entries = entries.filter(pk__in=curator.own_readings().values("entry"))
     else:
-        entries = entries.exclude(status=STATUSES[kind])
+        entries = entries.exclude(Q(SETTINGS[kind]))
     ids = sorted(entries.order_by().values_list("pk", flat=True))
     with transaction.atomic():
         return _carry_out(curator, begin(curator, kind), ids)
@@ -70,9 +77,11 @@ def _carry_out(curator: Curator, change: Change, ids: list[int]) -> Change | Non
     if len(ids) <= AT_ONCE:
         _change_batch(change, ids, curator.projects)
         return finish(change)
+    sets_flexibility = SETTINGS.get(change.kind, ("",))[0] == "flexibility"
+    verb = "Set the flexibility of" if sets_flexibility else change.kind.capitalize()
     change.job = enqueue(
         "curate",
-        title=f"{change.kind.capitalize()} {len(ids):,} entries",
+        title=f"{verb} {len(ids):,} entries",
         project=None,
         user=curator.user,
         change_id=change.pk,
@@ -105,8 +114,9 @@ def _change_batch(change: Change, ids: list[int], projects: list[Project]) -> No
         owners = {project.pk: project for project in projects}
         steps = [step for entry in snapshots(ids).values() for step in _promotion(entry, owners)]
     else:
-        rows = Entry.objects.filter(pk__in=ids).values_list("pk", "status")
-        steps = [Step(pk, "status", old, STATUSES[change.kind]) for pk, old in rows]
+        field, value = SETTINGS[change.kind]
+        rows = Entry.objects.filter(pk__in=ids).values_list("pk", field)
+        steps = [Step(pk, field, old, value) for pk, old in rows]
     _count_kept(change, take(change, steps))
 
 

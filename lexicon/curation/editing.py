@@ -18,11 +18,12 @@ from lexicon.curation.steps import (
 from lexicon.models import Entry, Lexicon
 from lexicon.models.history import Change
 from lexicon.sources.categories import category
+from lexicon.sources.flexibility import freest
 from lexicon.sources.keys import match_key
 from workbench.core.errors import UserError
 
 MOST_MERGED = 100
-EDITABLE = ("headword", "status", "literal_use", "guideline")
+EDITABLE = ("headword", "status", "flexibility", "literal_use", "guideline")
 
 
 class Conflict(UserError):
@@ -161,6 +162,7 @@ def _gains(kept: Snapshot, others: list[Snapshot]) -> Iterator[Step]:
     combined = {
         "status": min((entry["status"] for entry in everyone), key=Entry.Status.values.index),
         "shared": any(entry["shared"] for entry in everyone),
+        "flexibility": kept["flexibility"] or freest(entry["flexibility"] for entry in others),
         "literal_use": any(entry["literal_use"] for entry in everyone),
         "guideline": _joined(*(entry["guideline"] for entry in everyone)),
     }

@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 
 from lexicon.curation.access import Curator
 from lexicon.models import Entry
+from lexicon.sources.flexibility import FIXED, FLEXIBILITIES, INFLECTING, OPEN, default_flexibility
 from lexicon.sources.keys import match_key
 from workbench.core.errors import UserError
 
@@ -26,6 +27,11 @@ class EntryFilter(forms.Form):
     )
     category = forms.CharField(
         required=False, widget=forms.Select, help_text="A reading's category, or `-` for none."
+    )
+    flexibility = forms.ChoiceField(
+        choices=[ANY, *FLEXIBILITIES.items()],
+        required=False,
+        help_text="Its own or its category's.",
     )
     source = forms.CharField(required=False, widget=forms.Select)
 
@@ -56,6 +62,18 @@ class EntryFilter(forms.Form):
         if pos == NO_CATEGORY:
             return entries.exclude(pk__in=readings.exclude(pos="").values("entry"))
         return entries.filter(pk__in=readings.filter(pos=pos).values("entry"))
+
+    def by_flexibility(self, entries: QuerySet[Entry], flexibility: str) -> QuerySet[Entry]:
+        readings = self.curator.readings()
+        names = [name for name, _ in _distinct(readings, "pos")]
+
+        def having(kind: str) -> Q:
+            fitting = [name for name in names if default_flexibility([name]) == kind]
+            return Q(pk__in=readings.filter(pos__in=fitting).values("entry"))
+
+        is_open, inflects = having(OPEN), having(INFLECTING)
+        default = {OPEN: is_open, INFLECTING: inflects & ~is_open, FIXED: ~inflects & ~is_open}
+        return entries.filter(Q(flexibility=flexibility) | Q(default[flexibility], flexibility=""))
 
     def by_source(self, entries: QuerySet[Entry], source: str) -> QuerySet[Entry]:
         return entries.filter(source=source)

@@ -19,7 +19,7 @@ from lexicon.sources.keys import match_key
 from workbench.core import bulk
 from workbench.core.errors import UserError
 
-FIELDS = ("headword", "status", "literal_use", "guideline", "shared", "merged_into")
+FIELDS = ("headword", "status", "flexibility", "literal_use", "guideline", "shared", "merged_into")
 WORDING = ("glosses", "labels", "examples")
 READING_FIELDS = ("pos", *WORDING, "project")
 VARIANT, READING = "variant", "reading"

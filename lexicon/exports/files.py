@@ -26,7 +26,7 @@ FORMATS = {
     "jsonl": "JSON lines: an entry a line, with its counts in each corpus",
     "tei": "TEI Lex-0, for dictionary tools",
 }
-HEADER = (*table.COLUMNS, *terms.TOTALS, "licence", "checksums")
+HEADER = (*table.COLUMNS, *terms.TOTALS, "licence", "checksums", "flexibility")
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -75,7 +75,12 @@ class Export:
     def _rows(self) -> Iterator[list[Any]]:
         yield list(HEADER)
         for item in self._items():
-            extra = [*item.totals.values(), item.licence, item.record.checksums]
+            extra = [
+                *item.totals.values(),
+                item.licence,
+                item.record.checksums,
+                item.record.flexibility,
+            ]
             yield from ([*row, *extra] for row in table.rows(item.record))
 
     def _delimited(self) -> Iterator[str]:

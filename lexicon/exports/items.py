@@ -54,9 +54,10 @@ def items(entries: EntryQuerySet, readings: ReadingQuerySet, counts: Counts) -> 
     for batch in batches(sorted(entries.values_list("headword", "pk"))):
         ids = [pk for _, pk in batch]
         found = _reading_records(readings.filter(entry__in=ids))
-        rows = entries.model.objects.filter(pk__in=ids).values_list(*fields)
-        for pk, headword, variants, *rest in sorted(rows, key=lambda row: row[1]):
+        rows = entries.model.objects.filter(pk__in=ids).values_list("flexibility", *fields)
+        for flexibility, pk, headword, variants, *rest in sorted(rows, key=lambda row: row[2]):
             record = EntryRecord(headword, found[pk], variants.splitlines(), *rest)
+            record.flexibility = flexibility
             yield Item(pk, record, counts.get(pk, []))
 
 

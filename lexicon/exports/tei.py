@@ -48,6 +48,8 @@ def _entry(item: Item, language: str) -> str:
     variants = _each('<form type="variant"><orth>{}</orth></form>', record.variants)
     parts = [f'<form type="lemma"><orth>{escape(record.headword)}</orth>{variants}</form>']
     parts += [_sense(each, f"{name}.{n}") for n, each in enumerate(record.readings, 1)]
+    if record.flexibility:
+        parts.append(f'<note type="flexibility">{record.flexibility}</note>')
     if record.literal_use:
         parts.append('<usg type="hint">often literal</usg>')
     parts += [

@@ -11,7 +11,15 @@ from workbench.core import bulk
 from workbench.core.inputs import Progress, ignore_progress
 
 STEP = 100
-ENTRY_FIELDS = ["variants", "literal_use", "shared", "source", "url", "source_revision"]
+ENTRY_FIELDS = [
+    "variants",
+    "literal_use",
+    "flexibility",
+    "shared",
+    "source",
+    "url",
+    "source_revision",
+]
 
 
 def apply_all(lexicon_id: int, progress: Progress = ignore_progress) -> int:
@@ -48,7 +56,7 @@ def apply_some(lexicon_id: int) -> int:
 def _write_entries(changed: list[Outcome]) -> None:
     for outcome in changed:
         entry = outcome.entry
-        entry.variants, entry.literal_use, _ = outcome.merge.content
+        entry.variants, entry.literal_use, _, entry.flexibility = outcome.merge.content
         for new in (each for each in outcome.news if not each.gone):
             # A page to cite is better than a file's name, and the first page is kept.
             if not entry.shared or new.source == entry.source or (new.url and not entry.url):

@@ -46,6 +46,8 @@ def _cells(record: EntryRecord) -> list[Cell]:
         (None, "variants", content.variants),
         (None, "literal_use", content.literal_use),
     ]
+    if record.flexibility is not None:
+        cells.append((None, "flexibility", record.flexibility))
     for pos, wording in content.readings.items():
         cells += [(pos, part, text) for part, text in wording._asdict().items()]
     return cells

@@ -71,7 +71,7 @@ def _outcome(
     outdated = [each for each in before if (each.origin, each.headword) in replaced]
     after = [*(each for each in before if each not in outdated), *news]
     wordings = {pos: wording_of(reading) for pos, reading in readings.items()}
-    ours = Content(text([entry.variants]), entry.literal_use, wordings)
+    ours = Content(text([entry.variants]), entry.literal_use, wordings, entry.flexibility)
     # A merged entry is only an alias. Its readings are another entry's now.
     merged = Merge(ours) if entry.merged_into_id else merge(said(before), said(after), ours)
     for each in corrections if entry.shared and not entry.merged_into_id else []:

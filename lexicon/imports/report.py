@@ -77,7 +77,7 @@ def _lines(content: Content) -> list[str]:
         lines += [f"{name}, label: {label}" for label in labels.splitlines()]
         lines += [f"{name}, example: {example}" for example in examples.splitlines()]
     lines += [f"variant: {form}" for form in content.variants.splitlines()]
-    return lines + ["often literal"] * content.literal_use
+    return lines + ["often literal"] * content.literal_use + content.flexibility.split()
 
 
 def _sample(headword: str, before: list[str], after: list[str]) -> dict[str, Any]:

@@ -24,7 +24,16 @@ from workbench.core.models import Job
 SILENCE = timedelta(seconds=5)
 
 ENTRY_COLUMNS = (
-    *("headword", "key", "variants", "literal_use", "source", "url", "source_revision"),
+    *(
+        "headword",
+        "key",
+        "variants",
+        "literal_use",
+        "flexibility",
+        "source",
+        "url",
+        "source_revision",
+    ),
     *("lexicon_id", "batch_id", "status", "guideline", "shared", "revision"),
 )
 STATEMENT_COLUMNS = ("entry_id", "batch_id", "origin", "headword", "content")
@@ -95,7 +104,9 @@ def _insert(batch: Batch, new: dict[str, Records]) -> None:
         stated = {origin: Content.of(records[origin]) for origin in sorted(records)}
         content, first = combined(list(stated.values())), next(iter(records.values()))
         cited = (first.source[:255], first.url, first.revision)
-        entries.append((headword, match_key(headword), *content[:2], *cited, *same))
+        entries.append(
+            (headword, match_key(headword), *content[:2], content.flexibility, *cited, *same)
+        )
         readings += [(headword, pos, *wording) for pos, wording in content.readings.items()]
         statements += [(headword, origin, each.dumps()) for origin, each in stated.items()]
     with _writing(batch):

@@ -1,8 +1,11 @@
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any, Self
 
 from django.db import models
 from django.db.models import Case, Exists, OuterRef, Prefetch, Q, When
 
+from lexicon.sources.flexibility import FLEXIBILITIES, default_flexibility
 from lexicon.sources.keys import match_key
 from workbench.core.models import Job, Project, Role, User
 
@@ -90,6 +93,22 @@ class EntryQuerySet(models.QuerySet["Entry"]):
             for form in [headword, *variants.splitlines()]
         ]
 
+    def flexibilities(
+        self, project: Project, gained: Iterable[tuple[int, str]] = ()
+    ) -> dict[int, str]:
+        """Each entry's own flexibility, else its categories', with those that it is to gain."""
+        readings = Reading.objects.of(project).filter(entry__in=self.values("pk")).order_by()
+        categories = defaultdict(list)
+        for entry, pos in [*readings.values_list("entry", "pos"), *gained]:
+            categories[entry].append(pos)
+        rows = self.values_list("pk", "flexibility")
+        return {pk: chosen or default_flexibility(categories[pk]) for pk, chosen in rows}
+
+    def flexible_spellings(self, project: Project) -> list[tuple[str, int, str]]:
+        """Each headword and variant, with its entry's id and flexibility."""
+        spellings, flexibilities = self.spellings(), self.flexibilities(project)
+        return [(form, pk, flexibilities[pk]) for form, pk in spellings if pk in flexibilities]
+
 
 class Entry(models.Model):
     class Status(models.TextChoices):
@@ -106,6 +125,14 @@ class Entry(models.Model):
         choices=Status,
         default=Status.ACCEPTED,
         help_text="Only accepted entries are looked for in corpora.",
+    )
+    flexibility = models.CharField(
+        max_length=10,
+        choices={"": "As its category", **FLEXIBILITIES},
+        blank=True,
+        default="",
+        db_default="",
+        help_text="By category, verbs are open, nouns inflect, and the rest are fixed.",
     )
     literal_use = models.BooleanField("often literal", default=False)
     guideline = models.TextField(blank=True, help_text="Shown to annotators beside its lines.")
@@ -138,6 +165,9 @@ class Entry(models.Model):
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.key = match_key(self.headword)
         super().save(*args, **kwargs)
+
+    def flexibility_with(self, readings: Iterable["Reading"]) -> str:
+        return self.flexibility or default_flexibility(reading.pos for reading in readings)
 
     @property
     def page_url(self) -> str:

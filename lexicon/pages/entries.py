@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from lexicon.models import Entry, Reading
 from lexicon.models.entries import EntryQuerySet
+from lexicon.sources.flexibility import FLEXIBILITIES
 from workbench.core.access import Request, project_view
 from workbench.core.models import Project
 
@@ -54,4 +55,6 @@ def entry_detail(request: Request, pk: int) -> HttpResponse:
         return redirect("entry", project.slug, survivor)
     entry = get_object_or_404(Entry.objects.of(project).with_readings(project), pk=pk)
     readings = [(reading, project.category(reading.pos)) for reading in entry.readings.all()]
-    return render(request, "lexicon/entry.html", {"entry": entry, "readings": readings})
+    flexibility = FLEXIBILITIES[entry.flexibility_with(entry.readings.all())]
+    context = {"entry": entry, "readings": readings, "flexibility": flexibility}
+    return render(request, "lexicon/entry.html", context)

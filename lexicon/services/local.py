@@ -1,7 +1,7 @@
 """Entries and readings made inside a project, by its annotators or from its corpora's gold."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from django.db import transaction
 
@@ -26,8 +26,13 @@ def categories_of(project: Project, entry_ids: Iterable[int]) -> dict[int, list[
     )
 
 
-def reserve_entries(project: Project, headwords: Collection[str], *, source: str) -> dict[str, int]:
-    """An entry for each headword. New ones show nowhere until `add_categories` gives them one."""
+def reserve_entries(
+    project: Project, headwords: Mapping[str, str], *, source: str
+) -> dict[str, int]:
+    """An entry for each headword. New ones take the flexibility given with it.
+
+    They show nowhere until `add_categories` gives them a category.
+    """
     reserved = {}
     for batch in batches(headwords):
         entries = [
@@ -35,6 +40,7 @@ def reserve_entries(project: Project, headwords: Collection[str], *, source: str
                 lexicon_id=project.lexicon_id,
                 headword=h,
                 key=match_key(h),
+                flexibility=headwords[h],
                 shared=False,
                 source=source[:255],
             )
@@ -83,7 +89,15 @@ def add_reading(project: Project, entry: Entry, *, pos: str, gloss: str = "") ->
 
 
 @transaction.atomic
-def add_entry(project: Project, *, headword: str, pos: str, gloss: str = "", source: str) -> Entry:
+def add_entry(
+    project: Project,
+    *,
+    headword: str,
+    pos: str,
+    gloss: str = "",
+    source: str,
+    flexibility: str = "",
+) -> Entry:
     """The project's entry for a headword, with this reading. It is made if need be."""
     headword = " ".join(headword.split())
     if not 0 < len(headword) <= 255:
@@ -92,7 +106,7 @@ def add_entry(project: Project, *, headword: str, pos: str, gloss: str = "", sou
         Entry.objects.of(project).filter(key=match_key(headword)).order_by("status", "pk").first()
     )
     entry = entry or Entry.objects.get(
-        pk=reserve_entries(project, [headword], source=source)[headword]
+        pk=reserve_entries(project, {headword: flexibility}, source=source)[headword]
     )
     if entry.status == Entry.Status.REJECTED:
         raise UserError(f"“{entry}” was rejected. A curator can accept it again in the admin.")

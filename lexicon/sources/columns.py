@@ -20,6 +20,7 @@ HEADINGS = {
     "examples": "example, example sentence, beispiel, exemple",
     "variants": "variant, alternative form",
     "literal_use": "literal use",
+    "flexibility": "flexibility",
     "source": "source",
     "url": "url",
     "revision": "revision",

@@ -10,6 +10,12 @@ FIXED, INFLECTING, OPEN = "fixed", "inflecting", "open"
 # Each allows all that the ones before it do.
 FLEXIBILITIES = {FIXED: "Fixed", INFLECTING: "Inflecting", OPEN: "Open to gaps and reordering"}
 
+SYNONYMS = {label.lower(): name for name, label in FLEXIBILITIES.items()} | {
+    **dict.fromkeys(["", "-", "default", "by category"], ""),
+    **dict.fromkeys(["inflected", "inflects", "semi-fixed"], INFLECTING),
+    **dict.fromkeys(["flexible", "gappy", "gaps"], OPEN),
+}
+
 BY_CATEGORY = {"Noun": INFLECTING, "Verb": OPEN, "Idiom": OPEN}
 
 
@@ -22,4 +28,14 @@ def _of_category(name: str) -> str:
 
 def default_flexibility(categories: Iterable[str]) -> str:
     """The most that any of them allows. They may be Wiktionary's names or any scheme's."""
-    return max(map(_of_category, categories), key=list(FLEXIBILITIES).index, default=FIXED)
+    return freest(map(_of_category, categories)) or FIXED
+
+
+def freest(flexibilities: Iterable[str]) -> str:
+    return max(flexibilities, key=["", *FLEXIBILITIES].index, default="")
+
+
+def typed_flexibility(cell: str) -> str | None:
+    """What a word list's cell means: empty to follow the category, None if it is no flexibility."""
+    typed = cell.strip().lower()
+    return SYNONYMS.get(typed, typed if typed in FLEXIBILITIES else None)

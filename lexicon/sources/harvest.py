@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from lexicon.sources.articles import merged_readings, unique
+from lexicon.sources.flexibility import freest
 from lexicon.sources.records import EntryRecord, Kind
 
 
@@ -52,10 +53,12 @@ def _joined(group: list[EntryRecord]) -> EntryRecord:
         for entry in group
         for each in entry.readings
     ]
+    stated = [entry.flexibility for entry in group if entry.flexibility is not None]
     return replace(
         group[0],
         readings=merged_readings(readings),
         variants=unique([form for entry in group for form in entry.variants]),
         literal_use=any(entry.literal_use for entry in group),
+        flexibility=freest(stated) if stated else None,
         checksums=max(entry.checksums for entry in group),
     )

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
+from lexicon.sources.flexibility import freest
 from lexicon.sources.harvest import Origin
 from lexicon.sources.records import EntryRecord
 
@@ -30,6 +31,7 @@ class Content(NamedTuple):
     variants: str
     literal_use: bool
     readings: dict[str, Wording]
+    flexibility: str = ""
 
     @classmethod
     def of(cls, record: EntryRecord) -> Self:
@@ -37,15 +39,17 @@ class Content(NamedTuple):
             each.pos: Wording(text(each.glosses), text(each.labels), text(each.examples))
             for each in record.readings
         }
-        return cls(text(record.variants), record.literal_use, readings)
+        return cls(text(record.variants), record.literal_use, readings, record.flexibility or "")
 
     @classmethod
     def loads(cls, stored: str) -> Self:
-        variants, literal_use, readings = json.loads(stored)
-        return cls(variants, literal_use, {pos: Wording(*said) for pos, said in readings.items()})
+        content = cls(*json.loads(stored))
+        return content._replace(
+            readings={p: Wording(*said) for p, said in content.readings.items()}
+        )
 
     def dumps(self) -> str:
-        return _to_json(self)
+        return _to_json(self if self.flexibility else self[:-1])
 
 
 class Clash(NamedTuple):
@@ -84,7 +88,8 @@ def combined(contents: Sequence[Content]) -> Content:
     if len(readings) > 1 and readings.get("") == Wording():
         del readings[""]
     variants = text([content.variants for content in contents])
-    return Content(variants, any(content.literal_use for content in contents), readings)
+    literal_use = any(content.literal_use for content in contents)
+    return Content(variants, literal_use, readings, freest(c.flexibility for c in contents))
 
 
 def restated(before: Content, now: Content, origin: Origin) -> Content:
@@ -93,14 +98,16 @@ def restated(before: Content, now: Content, origin: Origin) -> Content:
     if not unasked:
         return now
     variants = text([before.variants, now.variants])
-    return Content(variants, before.literal_use or now.literal_use, unasked | now.readings)
+    literal_use, flexibility = before.literal_use or now.literal_use, now.flexibility
+    return Content(variants, literal_use, unasked | now.readings, flexibility or before.flexibility)
 
 
 def merge(base: Content, theirs: Content, ours: Content) -> Merge:
     added, removed = _difference(base.variants, theirs.variants)
     variants = text([*(v for v in ours.variants.splitlines() if v not in removed), *added])
     literal_use = ours.literal_use if theirs.literal_use == base.literal_use else theirs.literal_use
-    result = Merge(Content(variants, literal_use, dict(ours.readings)))
+    flexibility = theirs.flexibility if ours.flexibility == base.flexibility else ours.flexibility
+    result = Merge(Content(variants, literal_use, dict(ours.readings), flexibility))
     for pos in base.readings | theirs.readings:
         if base.readings.get(pos) != theirs.readings.get(pos):
             _merge_reading(result, pos, base.readings.get(pos), theirs.readings.get(pos))

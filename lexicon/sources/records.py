@@ -48,3 +48,5 @@ class EntryRecord:
     revision: int | None = None
     # An export's checksums of its cells, which tell later whether they were edited.
     checksums: str = ""
+    # Empty to follow the categories, and None where the source has no such column.
+    flexibility: str | None = None

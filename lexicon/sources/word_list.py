@@ -9,6 +9,7 @@ from lexicon.sources import table
 from lexicon.sources.articles import expression, merged_readings, unique
 from lexicon.sources.categories import category
 from lexicon.sources.columns import Columns, find_header, guess_columns
+from lexicon.sources.flexibility import typed_flexibility
 from lexicon.sources.json_lines import json_object, misshapen
 from lexicon.sources.records import EntryRecord, ReadingRecord
 from lexicon.sources.sheets import Sheet, text_sheet, workbook_sheets
@@ -68,7 +69,8 @@ class WordListReader:
             cells = {
                 name: table.from_text(row[at]) for name, at in columns.items() if at < len(row)
             }
-            self._add(read_row(cells), file, line)
+            cell = cells.get("flexibility", "") if "flexibility" in columns else None
+            self._add(replace(read_row(cells), flexibility=cell), file, line)
 
     def _data_rows(
         self, file: InputFile, sheet: Sheet, place: int
@@ -90,6 +92,9 @@ class WordListReader:
 
     def _add(self, entry: EntryRecord, file: InputFile, line: int) -> None:
         self.survey.pages += 1
+        if (typed := entry.flexibility) and typed_flexibility(typed) is None:
+            cause = f"ignored the flexibility “{typed[:40]}”: it is not fixed, inflecting or open."
+            self.survey.note_in(file, cause, line)
         entry = tidied(entry)
         entry.source, readings = entry.source or file.name, entry.readings
         entry.variants = [form for form in entry.variants if self.survey.admits(form, file, line)]
@@ -117,6 +122,7 @@ def tidied(entry: EntryRecord) -> EntryRecord:
         headword=expression(entry.headword),
         readings=merged_readings(readings),
         variants=unique([expression(form) for form in entry.variants]),
+        flexibility=entry.flexibility and typed_flexibility(entry.flexibility),
     )
 
 
@@ -173,6 +179,7 @@ def _exported(record: dict[str, Any]) -> EntryRecord:
         _string(record.get("url")),
         table.revision({"revision": str(record.get("revision"))}),
         _string(record.get("checksums")),
+        _string(record["flexibility"]) if "flexibility" in record else None,
     )
 
 

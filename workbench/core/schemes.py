@@ -30,20 +30,37 @@ TABLE = {
     "Proper noun": ("NNP", "PROPN", "N"),
     "Verb": ("VB", "VERB", "V.VID"),
 }
+# Wiktionary has one category for all of these, the commonest first.
+PARSEME = ("VID", "VPC.full", "VPC.semi", "LVC.full", "LVC.cause", "IAV", "IRV", "MVC")
+VERBAL = {"parseme": PARSEME, "streusle": tuple(f"V.{name}" for name in PARSEME[:6])}
 PARSEME_VERBAL = frozenset(
-    {"VID", "LVC.full", "LVC.cause", "VPC.full", "VPC.semi", "IRV", "IAV", "MVC", "LS.ICV"}
-    | {"ID", "LVC", "VPC", "IReflV", "OTH"}  # edition 1.0
+    {*PARSEME, "LS.ICV"} | {"ID", "LVC", "VPC", "IReflV", "OTH"}  # the last are edition 1.0's
 )
+# What a scheme has beyond the categories that Wiktionary's map to.
+PRESETS = {
+    "parseme": (*PARSEME, "LS.ICV"),
+    "streusle": (*VERBAL["streusle"], "AUX", "CCONJ", "INF.P", "SYM"),
+}
+MORE_MAPPINGS = {
+    "parseme": dict.fromkeys(("Verb", "Idiom"), "VID"),
+    "streusle": {"Idiom": "V.VID", "Phrase": "DISC", "Proverb": "DISC", "Postposition": "P"},
+}
 STREUSLE_ONLY = frozenset({"N", "P", "DISC", "INF.P", "V.VID", "V.VPC.full", "V.LVC.full"})
 # These would break a cupt code, a MISC attribute or a bracketed tree.
 RESERVED = re.compile(r"[\s;|()]+")
 
 
 def default_mapping(scheme: str) -> dict[str, str]:
-    if scheme == "parseme":
-        return default_mapping("ud") | {"Verb": "VID"}
-    column = {"penn": 0, "ud": 1, "streusle": 2}.get(scheme)
-    return {} if column is None else {pos: names[column] for pos, names in TABLE.items()}
+    column = {"penn": 0, "ud": 1, "parseme": 1, "streusle": 2}.get(scheme)
+    mapping = {} if column is None else {pos: names[column] for pos, names in TABLE.items()}
+    return mapping | MORE_MAPPINGS.get(scheme, {})
+
+
+def alternatives(scheme: str, categories: Collection[str]) -> list[str]:
+    """The scheme's other verbal categories, for an entry that has one of them."""
+    verbal = VERBAL.get(scheme, ())
+    others = [name for name in verbal if name not in categories]
+    return others if len(others) < len(verbal) else []
 
 
 def as_category(name: str) -> str:

@@ -6,6 +6,7 @@ from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from annotation.corpora.matching import entries_to_catch_up, start_matching
 from annotation.models import Corpus, Tally
 from annotation.review import progress
 from annotation.review.scope import Scope
@@ -52,9 +53,12 @@ def home(request: Request) -> HttpResponse:
 @project_view()
 def overview(request: Request) -> HttpResponse:
     project = request.project
+    if request.method == "POST" and request.role.curates:
+        return redirect(start_matching(project))
     corpora = list(Corpus.objects.of(project).select_related("edition"))
     context: dict[str, Any] = {
         "entries": Entry.objects.of(project).accepted().count(),
+        "to_catch_up": request.role.curates and entries_to_catch_up(project),
         "corpora": corpora,
         "words": sum(corpus.current.word_count for corpus in corpora),
         "progress": progress.overall(Scope(project, request.user, request.role)),

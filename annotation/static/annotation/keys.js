@@ -23,6 +23,14 @@ export function keyQueue(handle) {
   };
 }
 
+// Calls `handle` for each key press, beginning with those that early.js has kept.
+export function listen(handle) {
+  const early = window.earlyKeys ?? [];
+  window.earlyKeys = null;
+  document.addEventListener("keydown", handle);
+  early.forEach(handle);
+}
+
 // The key's name: "j", "Enter", "3" or "Shift+3". Digits go by position, which suits any layout.
 export function nameOf(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return null;

@@ -19,6 +19,8 @@ export async function request(url, body) {
   if (response.redirected) throw new Error("You are signed out. Sign in again in another tab; your work is kept here.");
   if (response.status === 400) throw new Refusal((await response.json()).detail);
   if (response.status === 403 || response.status === 404) throw new Refusal("You no longer have access to this.");
+  const cause = [503, 507].includes(response.status) && (await response.json().catch(() => ({}))).detail;
+  if (cause) throw new Error(`${cause} Your work is kept here, and is being sent again.`);
   if (!response.ok) throw new Error("The server failed. Your work is kept here, and is being sent again.");
   return response.json();
 }

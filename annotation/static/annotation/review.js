@@ -1,7 +1,7 @@
 // What each key does on the review screen.
 
 import { ARROWS, BROWSING } from "./browsing.js";
-import { ask, keyQueue, nameOf } from "./keys.js";
+import { ask, keyQueue, listen, nameOf } from "./keys.js";
 import { Outbox, insist, request } from "./outbox.js";
 import { screen } from "./screen.js";
 
@@ -121,14 +121,14 @@ const press = keyQueue((key) => {
   return ANYWHERE[key]?.() ?? (screen.focused && ON_A_LINE[key]?.());
 });
 
-document.addEventListener("keydown", (event) => {
+function onKey(event) {
   const name = nameOf(event);
   const key = SAME_AS[name] ?? name;
   if (!(key in ON_A_LINE || key in ANYWHERE)) return;
   event.preventDefault();
   // A key held down moves, but never labels.
   if (!event.repeat || /^(Shift\+)?[jk]$/.test(key)) press(key);
-});
+}
 
 byId("review").addEventListener("click", (event) => {
   const target = event.target.closest(".line, [data-key], [data-label]");
@@ -146,3 +146,4 @@ addEventListener("popstate", () => press(() => load(location.href)));
 history.replaceState(null, "", byId("screen").dataset.url);
 screen.start();
 press(async () => (await outbox.resume()) && reload());
+listen(onKey);

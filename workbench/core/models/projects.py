@@ -66,6 +66,8 @@ class Project(models.Model):
     show_suggestions = models.BooleanField(
         default=True, help_text="Turn off to collect an unbiased sample."
     )
+    # False where the corpora were matched before entries had a flexibility, until the next pass.
+    matched_flexibly = models.BooleanField(default=True, db_default=False, editable=False)
     created = models.DateTimeField(auto_now_add=True)
 
     objects = ProjectQuerySet.as_manager()
@@ -82,6 +84,11 @@ class Project(models.Model):
     def category(self, pos: str) -> str:
         """What this project calls a reading's part of speech."""
         return self.mapping.get(pos) or schemes.as_category(pos)
+
+    @property
+    def categories(self) -> list[str]:
+        """Those that its mapping gives, and the rest of its scheme's."""
+        return sorted({*self.mapping.values(), *schemes.PRESETS.get(self.scheme, ())})
 
     def lock(self) -> None:
         """Make other writers of this project's labels wait until the transaction ends.
