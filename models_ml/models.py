@@ -54,6 +54,8 @@ class ModelVersion(models.Model):
     was_active = models.BooleanField(default=False)
     # Of a language's active models for a layer, the one whose suggestions annotators see.
     suggests = models.BooleanField(default=False)
+    # By edition, the last sentence whose entities it has suggested.
+    suggested = models.JSONField(default=dict)
     scheduled = models.BooleanField(default=False)
     rolled_back = models.BooleanField(default=False)  # an older version was chosen over it
     note = models.TextField(blank=True)  # why it was or was not made active
@@ -143,6 +145,7 @@ class Evaluation(models.Model):
     seen = models.JSONField()
     confusions = models.JSONField()
     mistakes = models.JSONField()
+    measures = models.JSONField(default=list)  # PARSEME's, a row for each kind of MWE
     made = models.DateTimeField(auto_now=True)
 
     class Meta:

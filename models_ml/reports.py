@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from models_ml import bundle_reports
 from models_ml.models import Evaluation, ModelVersion
 from models_ml.services.analysis import COUNTS, Row
+from models_ml.taggers import parseme
 from models_ml.taggers.metrics import ERROR_KINDS
 from workbench.core.charts import LineChart, Point
 
@@ -19,6 +20,7 @@ MEASURES = {
     "mwe_precision": "MWE precision",
     "mwe_recall": "MWE recall",
     "mwe_labelled_f1": "MWE F1 with categories",
+    "mwe_token_f1": "Token-based MWE F1",
 }
 OUTCOMES = {"right": "Right", **ERROR_KINDS}
 ENTRY_COLUMNS = (*COUNTS, "precision", "recall", "f1")
@@ -151,6 +153,7 @@ def tables(evaluation: Evaluation) -> dict[str, Table]:
     if evaluation.version.tags_bundles:
         return _bundle_tables(evaluation)
     return {
+        "measures": table_of(evaluation.measures, parseme.COLUMNS),
         "entries": table_of(evaluation.entries, ("entry", "seen", *ENTRY_COLUMNS)),
         "seen": table_of(seen_rows(evaluation), ("part", "words", "accuracy", *ENTRY_COLUMNS)),
         **{name: Matrix(pairs).table() for name, pairs in evaluation.confusions.items()},
@@ -176,7 +179,9 @@ def differences(first: Evaluation | None, second: Evaluation | None) -> dict[str
     if first.version.tags_bundles:
         return _bundle_differences(first, second)
     scores = [
-        _pair(title, first.scores[key], second.scores[key]) for key, title in MEASURES.items()
+        _pair(title, first.scores[key], second.scores[key])
+        for key, title in MEASURES.items()
+        if key in first.scores and key in second.scores  # older scores lack the token-based one
     ]
     before, after = mistake_counts(first), mistake_counts(second)
     errors = [_pair(title, before[kind], after[kind]) for kind, title in ERROR_KINDS.items()]

@@ -15,7 +15,12 @@ from annotation.review.concordance import concordance
 from workbench.core.errors import UserError
 from workbench.core.models import Project
 
-MEASURES = {"log_likelihood": "Log-likelihood", "pmi": "PMI", "fixed": "UD fixed relations"}
+MEASURES = {
+    "log_likelihood": "Log-likelihood",
+    "pmi": "PMI",
+    "fixed": "UD fixed relations",
+    "expected": "Found by the tagger",
+}
 KINDS = {
     "": "All shapes but names",
     **{name: shape.title for name, shape in SHAPES.items()},
@@ -63,27 +68,36 @@ class CandidateFilter(forms.Form):
             raise forms.ValidationError(f"“{min(unknown)}” is not one of {', '.join(TAGS)}.")
         return " ".join(f"({word.replace('*', '[A-Z]+')})" for word in words)
 
+    @property
+    def by_model(self) -> bool:
+        return self.is_valid() and self.cleaned_data["measure"] == "expected"
+
     @cached_property
     def found(self) -> Discovery | None:
         if not self.is_valid():
             name, errors = next(iter(self.errors.items()))
             raise UserError(f"{self[name].label}: {errors[0]}")
+        if self.by_model:
+            return discovery.by_models(self.project).last()
         return discovery.latest(self.project, self.cleaned_data["corpus"])
 
     def candidates(self, after: int | None = None) -> QuerySet[Candidate]:
         """Best first. `after` is a candidate's id: a place that holds while others are decided."""
         everything = Candidate.objects.filter(discovery=self.found)
+        if self.by_model:
+            everything = Candidate.objects.filter(discovery__in=discovery.by_models(self.project))
         asked, measure = self.cleaned_data, self.cleaned_data["measure"] or "log_likelihood"
         rows = everything.lacking(self.project).dismissed(self.project, asked["dismissed"])
+        is_thinned = not (self.by_model or asked["dismissed"])
         if asked["tags"]:
             rows = rows.filter(tags__regex=f"^{asked['tags']}$")
         elif asked["shape"] in SHAPES:
             rows = rows.filter(shape=asked["shape"])
-        elif not (asked["shape"] or asked["dismissed"]) and everything.exclude(shape="").exists():
+        elif is_thinned and not asked["shape"] and everything.exclude(shape="").exists():
             rows = rows.exclude(shape__in=["", "name"])
         if measure == "fixed":
             rows = rows.filter(fixed__gt=0)
-        if asked["least"] or not (measure == "fixed" or asked["dismissed"]):
+        if asked["least"] or (is_thinned and measure != "fixed"):
             rows = rows.filter(count__gte=asked["least"] or LEAST_COUNT)
         if last := everything.filter(pk=after or 0).first():
             score = getattr(last, measure)
@@ -93,11 +107,15 @@ class CandidateFilter(forms.Form):
 
 def add_lines(candidates: Sequence[Any]) -> None:
     """Give each its example `lines`, but for those of a corpus since imported again."""
-    ids = {sentence for candidate in candidates for sentence, _, _ in candidate.examples}
+    ids = {sentence for candidate in candidates for sentence, *_ in candidate.examples}
     sentences = Sentence.objects.only("words").in_bulk(ids)
     for candidate in candidates:
         candidate.lines = [
-            concordance(sentences[pk].forms, tuple(range(start, end)), CONTEXT_WORDS)
-            for pk, start, end in candidate.examples
+            concordance(
+                sentences[pk].forms,
+                tuple(p for p in range(start, end) if p not in gap),
+                CONTEXT_WORDS,
+            )
+            for pk, start, end, *gap in candidate.examples
             if pk in sentences
         ]

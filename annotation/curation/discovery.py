@@ -1,9 +1,10 @@
 """Finding word sequences that the lexicon lacks, and deciding on them."""
 
-import json
-from operator import attrgetter
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.curation.models import Candidate, Discovery, Dismissal
@@ -15,6 +16,7 @@ from lexicon.curation.steps import Step, record
 from lexicon.models import Entry
 from lexicon.models.history import Change
 from lexicon.services import local
+from lexicon.sources.flexibility import OPEN, default_flexibility
 from lexicon.sources.keys import match_key
 from workbench.core import bulk
 from workbench.core.errors import UserError
@@ -33,7 +35,12 @@ def searched(project: Project, corpus_id: int | None) -> CorpusQuerySet:
 
 
 def latest(project: Project, corpus_id: int | None) -> Discovery | None:
-    return project.discoveries.filter(corpus=corpus_id, finished__isnull=False).last()
+    return project.discoveries.filter(corpus=corpus_id, model="", finished__isnull=False).last()
+
+
+def by_models(project: Project) -> QuerySet[Discovery]:
+    """One for each language in which a tagger has looked for expressions."""
+    return project.discoveries.exclude(model="").filter(finished__isnull=False)
 
 
 def unfinished(project: Project, corpus_id: int | None) -> Job | None:
@@ -67,21 +74,34 @@ def discover(run: Run, corpus_id: int | None) -> Result:
     run.begin("Ranking word sequences")
     ranking = Ranking(text)
     known = {match_key(spelling) for spelling, _ in Entry.objects.of(project).spellings()}
-    discovery = project.discoveries.create(
-        corpus_id=corpus_id, editions=editions, word_count=ranking.total
-    )
-    fitting = (found for found in ranking.candidates(known) if len(found.text) <= 255)
-    for batch in bulk.batches(fitting):
-        run.progress(0, 0)
-        rows = [(discovery.pk, json.dumps(f.examples), *attrgetter(*COLUMNS)(f)) for f in batch]
-        with bulk.short_transaction():
-            bulk.insert(Candidate, ("discovery_id", "examples", *COLUMNS), rows)
-    result = {"words": ranking.total, "candidates": discovery.candidates.count()}
+    discovery = Discovery(corpus_id=corpus_id, editions=editions, word_count=ranking.total)
+    result = {"words": ranking.total}
+    result["candidates"] = store(run, discovery, ranking.candidates(known), COLUMNS)
     with run.publishing(result):
-        # Earlier results go, and so does whatever a stopped attempt left.
-        project.discoveries.filter(corpus=corpus_id, pk__lt=discovery.pk).delete()
-        Discovery.objects.filter(pk=discovery.pk).update(finished=timezone.now())
+        publish(discovery)
     return result
+
+
+def store(run: Run, discovery: Discovery, found: Iterable[Any], columns: Sequence[str]) -> int:
+    """Save a search, still hidden, with those columns of its candidates. Gives their number."""
+    discovery.project = run.project
+    discovery.save()
+    for batch in bulk.batches(each for each in found if len(each.text) <= 255):
+        run.progress(0, 0)
+        given = ({name: getattr(each, name) for name in ("examples", *columns)} for each in batch)
+        rows = [Candidate(discovery=discovery, **values) for values in given]
+        with bulk.short_transaction():
+            Candidate.objects.bulk_create(rows)
+    return discovery.candidates.count()
+
+
+def publish(discovery: Discovery) -> None:
+    """Earlier results go, and so does whatever a stopped attempt left."""
+    alike = discovery.project.discoveries.filter(
+        corpus=discovery.corpus, language=discovery.language
+    )
+    alike.filter(pk__lt=discovery.pk).delete()
+    alike.filter(pk=discovery.pk).update(finished=timezone.now())
 
 
 def decide(
@@ -104,6 +124,8 @@ def _make_entry(project: Project, user: User, candidate: Candidate, pos: str) ->
     is_new = not Entry.objects.of(project).filter(key=candidate.key).exists()
     entry = local.add_entry(project, headword=candidate.text, pos=pos, source="discovery")
     if is_new:
+        if candidate.flexibility == OPEN != default_flexibility([pos]):
+            Entry.objects.filter(pk=entry.pk).update(flexibility=OPEN)
         record(change, [Step(entry.pk, "status", Entry.Status.REJECTED, entry.status)])
     editing.finish(change)
     return entry

@@ -16,6 +16,9 @@ class Discovery(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="discoveries")
     # None stands for all of the project's training corpora together.
     corpus = models.ForeignKey(Corpus, models.CASCADE, null=True, related_name="+")
+    # If a model version made the search, its name and language. Otherwise sequences were counted.
+    model = models.CharField(max_length=60, blank=True, default="")
+    language = models.CharField(max_length=20, blank=True, default="")
     editions = models.JSONField()
     word_count = models.PositiveBigIntegerField()
     finished = models.DateTimeField(null=True)
@@ -51,12 +54,21 @@ class Candidate(models.Model):
     fixed = models.PositiveIntegerField(help_text="How often `fixed` relations join its words.")
     log_likelihood = models.FloatField()
     pmi = models.FloatField()
-    examples = models.JSONField()  # each a sentence's id, and the start and end of the words
+    expected = models.FloatField(
+        default=0, help_text="For what a tagger found: the sum of its occurrences' probabilities."
+    )
+    flexibility = models.CharField(max_length=20, blank=True, default="")  # that its examples need
+    # Each a sentence's id, the start and end of the words, and the positions of any gap among them.
+    examples = models.JSONField()
 
     objects = CandidateQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def mean_percent(self) -> int:
+        return round(100 * self.expected / self.count)
 
 
 class Dismissal(models.Model):

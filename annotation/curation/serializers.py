@@ -10,12 +10,7 @@ from annotation.curation.models import Candidate
 from lexicon.api import LinesField
 from lexicon.models import Entry, Reading
 from lexicon.models.history import Change, Difference
-
-LARGEST_ID = 10**18
-
-
-def id_field(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=1, max_value=LARGEST_ID, **options)
+from workbench.core.api.fields import id_field
 
 
 def parameters_of(form: type[forms.Form]) -> list[OpenApiParameter]:
@@ -143,7 +138,7 @@ class CandidateSerializer(serializers.ModelSerializer):
         model = Candidate
         fields = [
             *("id", "text", "tags", "shape", "pos", "count", "fixed", "log_likelihood", "pmi"),
-            "examples",
+            *("expected", "examples"),
         ]
 
 

@@ -12,6 +12,7 @@ from rest_framework.response import Response
 
 from annotation.models import Selection, Split
 from models_ml import reports
+from models_ml.api.measures import MeasureSerializer
 from models_ml.models import Evaluation, ModelVersion
 from models_ml.services import evaluation, selections, training, versions
 from models_ml.taggers.metrics import ERROR_KINDS
@@ -61,6 +62,8 @@ class RivalSerializer(ScoredSplitSerializer):
 
 
 class EvaluationSerializer(serializers.ModelSerializer):
+    measures = MeasureSerializer(many=True, help_text="PARSEME's, for all MWEs and by kind.")
+
     class Meta:
         model = Evaluation
         exclude = ["id", "version", "mistakes"]
@@ -133,7 +136,7 @@ class ModelVersionViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Proj
     @extend_schema(parameters=[ScoredSplitSerializer], responses=EvaluationSerializer)
     @action(**FOR_CURATORS)
     def scores(self, request: Request, **kwargs: Any) -> Response:
-        """Its latest scores on a split: overall, by entry, by seen or unseen, and confusions."""
+        """Its latest scores on a split: overall, by entry, by kind of MWE, and confusions."""
         data = validated(ScoredSplitSerializer, request.query_params)
         return Response(EvaluationSerializer(self._evaluation(**data)).data)
 

@@ -63,16 +63,10 @@ def score(
     for batch in batches(gold.sentences, SENTENCES_AT_ONCE):
         run.progress(len(predictions), len(gold.examples))
         predictions += model.tag(batch)
-    analysis = Analysis(train, _headwords(version.project))
+    analysis = Analysis(train, _headwords(version.project), version.language)
     for sentence in zip(gold.keys, gold.examples, predictions, strict=True):
         analysis.add(*sentence)
-    details = {
-        "entries": analysis.entries(),
-        "seen": analysis.seen(),
-        "confusions": analysis.confusions(),
-        "mistakes": analysis.mistakes,
-    }
-    return Scored(version, gold, predictions, details, model)
+    return Scored(version, gold, predictions, analysis.details(), model)
 
 
 def score_stored(run: Run, version: ModelVersion, gold: Gold) -> Scored:
@@ -99,6 +93,8 @@ def evaluate(run: Run, *, version_id: int, split: str) -> Result:
     if version.tags_bundles:
         rows = bundle_reports.categories(scored.details["confusions"]["tags"], version.pos_column)
         result["categories"] = {row["category"]: row["accuracy"] for row in rows}
+    else:
+        result["measures"] = scored.details["measures"]
     with run.publishing(result):
         scored.save()
     return result

@@ -8,8 +8,10 @@ from typing import NamedTuple
 from annotation.corpora.labelled import Labelled, labelled
 from annotation.models import Corpus, Sentence, Split
 from annotation.treebank.mwes import UNKNOWN, Mwe, Positions
-from annotation.treebank.sentence import EMPTY, MWE_COLUMN
+from annotation.treebank.sentence import EMPTY
 from lexicon.models import Entry, Reading
+from lexicon.models.entries import EntryQuerySet
+from lexicon.sources.flexibility import freest
 from models_ml.taggers.protocol import Example
 from workbench.core.errors import UserError
 from workbench.core.inputs import Progress
@@ -55,11 +57,13 @@ class Tagged(NamedTuple):
     mwes: list[Mwe]
     literals: list[Positions]
     open_words: list[int] | None
+    lemmas: list[str]
 
     @classmethod
     def of(cls, item: Labelled) -> "Tagged":
         columns = {name: list(map(intern, item.source.column(name))) for name in ("XPOS", "UPOS")}
-        return cls(item.sentence.forms, columns, item.mwes, item.literals, _open_words(item))
+        lemmas = list(map(intern, item.source.column("LEMMA")))
+        return cls(item.sentence.forms, columns, item.mwes, item.literals, open_words(item), lemmas)
 
     def order(self) -> tuple[object, ...]:
         return self.forms, self.mwes, self.literals, *self.columns.values()
@@ -70,12 +74,14 @@ class Tagged(NamedTuple):
             (tag and tag[:2]) if upos == EMPTY else upos
             for tag, upos in zip(tags, self.columns["UPOS"], strict=True)
         ]
-        return Example(self.forms, tags, coarse, self.mwes, self.literals, self.open_words)
+        lemmas = self.lemmas if any(lemma != EMPTY for lemma in self.lemmas) else ()
+        labels = self.mwes, self.literals, self.open_words
+        return Example(self.forms, tags, coarse, *labels, lemmas=lemmas)
 
 
-def _open_words(item: Labelled) -> list[int] | None:
+def open_words(item: Labelled) -> list[int] | None:
     source = item.sentence.source
-    if not (item.complete or (MWE_COLUMN in source.columns and not item.sentence.edition.covers)):
+    if not (item.complete or (source.has_mwe_column and not item.sentence.edition.covers)):
         return None
     codes = item.codes("cupt") or source.codes
     return [position for position, code in enumerate(codes) if code == UNKNOWN]
@@ -92,13 +98,25 @@ def tag_column(sentences: list[Tagged]) -> str:
 
 def tagger_lexicon(project: Project) -> dict[str, list[str]]:
     """The shared entries. A project's own reach a tagger only through its training gold."""
-    entries = Entry.objects.of(project).accepted().filter(shared=True)
     categories = defaultdict(set)
     for entry, pos in Reading.objects.filter(
         project=None, entry__lexicon=project.lexicon_id
     ).values_list("entry", "pos"):
         categories[entry].add(project.category(pos))
     lexicon: dict[str, set[str]] = defaultdict(set)
-    for spelling, entry in entries.spellings():
+    for spelling, entry in _shared_entries(project).spellings():
         lexicon[spelling] |= categories.get(entry) or {project.category("")}
     return {spelling: sorted(names) for spelling, names in lexicon.items()}
+
+
+def chosen_flexibilities(project: Project) -> dict[str, str]:
+    """Of the spellings of `tagger_lexicon` whose entries do not leave it to their categories."""
+    entries = _shared_entries(project).exclude(flexibility="")
+    chosen: dict[str, str] = {}
+    for spelling, _, flexibility in sorted(entries.flexible_spellings(project)):
+        chosen[spelling] = freest([flexibility, chosen.get(spelling, "")])
+    return chosen
+
+
+def _shared_entries(project: Project) -> EntryQuerySet:
+    return Entry.objects.of(project).accepted().filter(shared=True)

@@ -8,7 +8,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from django.db.models import Max
@@ -21,6 +21,7 @@ from lexicon.sources.analyses import Analysis, by_key, read_features
 from models_ml.models import ModelVersion
 from models_ml.services import examples, morphology
 from models_ml.services.examples import Tagged
+from models_ml.taggers.mwe_neural.finding import Finder, learnt_keys
 from models_ml.taggers.protocol import Example, TrainingData
 from workbench.core import bulk
 from workbench.core.errors import UserError
@@ -29,7 +30,7 @@ from workbench.core.models import Project
 
 FORMAT = 1
 # Left out when empty. Digests of lines are stored, so the same data must give the same line.
-OPTIONAL = ("entities", "language")
+OPTIONAL = ("entities", "language", "lemmas")
 
 
 @dataclass
@@ -45,9 +46,12 @@ class Gold:
     def sentences(self) -> list[Any]:
         return [example.forms for example in self.examples]
 
-    def lines(self) -> Iterator[bytes]:
+    def lines(self, *, with_lemmas: bool = False) -> Iterator[bytes]:
+        """Digests leave the lemmas out, since no model depends on them."""
         for key, example in zip(self.keys, self.examples, strict=True):
             given = {name: v for name, v in vars(example).items() if v or name not in OPTIONAL}
+            if not with_lemmas:
+                given.pop("lemmas", None)
             yield _line({"split": self.split, "key": key, **given})
 
     @cached_property
@@ -63,11 +67,13 @@ class Snapshot:
     tag_column: str
     sources: dict[str, Any]
     dictionary: list[Analysis] = field(default_factory=list)
+    flexibilities: dict[str, str] = field(default_factory=dict)
 
     @property
     def data(self) -> TrainingData:
         splits = self.train.examples, self.dev.examples
-        return TrainingData(*splits, self.lexicon, by_key(self.dictionary))
+        dictionary = by_key(self.dictionary)
+        return TrainingData(*splits, self.lexicon, dictionary, flexibilities=self.flexibilities)
 
     @cached_property
     def counts(self) -> dict[str, int]:
@@ -80,18 +86,21 @@ class Snapshot:
             "literals": sum(len(example.literals) for example in train),
         }
 
-    @cached_property
-    def _text(self) -> bytes:
+    def _lines(self, *, with_lemmas: bool) -> Iterator[bytes]:
         header = {"format": FORMAT, "tag_column": self.tag_column, "lexicon": self.lexicon}
         header["dictionary"] = [(a.form, a.lemma, a.text, a.times) for a in self.dictionary]
-        return b"".join([_line(header), *self.train.lines(), *self.dev.lines()])
+        if self.flexibilities:
+            header["flexibilities"] = self.flexibilities
+        yield _line(header)
+        for gold in (self.train, self.dev):
+            yield from gold.lines(with_lemmas=with_lemmas)
 
-    @property
+    @cached_property
     def digest(self) -> str:
-        return _digest([self._text])
+        return _digest(self._lines(with_lemmas=False))
 
     def packed(self) -> bytes:
-        return gzip.compress(self._text, compresslevel=3, mtime=0)
+        return gzip.compress(b"".join(self._lines(with_lemmas=True)), compresslevel=3, mtime=0)
 
 
 def last_action(project: Project) -> int:
@@ -104,6 +113,7 @@ def take(project: Project, language: str, progress: Progress) -> Snapshot:
         last, sources = last_action(project), _sources(project, language)
         train, dev = (_read(project, s, language, progress) for s in (Split.TRAIN, Split.DEV))
         lexicon = dict(sorted(examples.tagger_lexicon(project).items()))
+        flexibilities = examples.chosen_flexibilities(project)
     column = examples.tag_column([sentence for sentence, _ in train])
     snapshot = Snapshot(
         _gold(Split.TRAIN, train, column, last),
@@ -111,8 +121,9 @@ def take(project: Project, language: str, progress: Progress) -> Snapshot:
         lexicon,
         column,
         sources,
+        flexibilities=flexibilities,
     )
-    _drop_foreign_literals(snapshot)
+    _drop_foreign_literals(snapshot, language)
     return snapshot
 
 
@@ -164,7 +175,8 @@ def load(version: ModelVersion) -> Snapshot:
         Analysis(form, lemma, read_features(features), times)
         for form, lemma, features, times in header["dictionary"]
     ]
-    return Snapshot(train, dev, header["lexicon"], header["tag_column"], version.sources, analyses)
+    known = header["lexicon"], header["tag_column"], version.sources
+    return Snapshot(train, dev, *known, analyses, header.get("flexibilities", {}))
 
 
 def _read(
@@ -181,14 +193,23 @@ def _gold(split: str, sentences: list[tuple[Tagged, int]], column: str, last: in
     return Gold(split, keys, [sentence.example(column) for sentence, _ in sentences], last)
 
 
-def _drop_foreign_literals(snapshot: Snapshot) -> None:
+def _drop_foreign_literals(snapshot: Snapshot, language: str) -> None:
     """An entry made from dev or test gold is matched in train too, which would give it away."""
     train = snapshot.train.examples
     learnt = {" ".join(e.forms[p] for p in mwe.positions) for e in train for mwe in e.mwes}
     known = Matcher((spelling, True) for spelling in (*snapshot.lexicon, *learnt))
+
+    @cache
+    def inflected() -> Finder:
+        keys = learnt_keys(train, language)
+        return Finder(snapshot.lexicon, snapshot.flexibilities, keys, language)
+
     for example in train:
+        forms = example.forms
         example.literals = [
-            span for span in example.literals if known.lookup([example.forms[p] for p in span])
+            span
+            for span in example.literals
+            if known.lookup([forms[p] for p in span]) or inflected().knows(forms, span)
         ]
 
 

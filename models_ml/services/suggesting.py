@@ -8,6 +8,7 @@ from annotation.models import Corpus, Layer, Occurrence, Suggestion, positions
 from annotation.treebank.mwes import Mwe
 from lexicon.services.local import categories_of
 from models_ml.models import ModelVersion
+from models_ml.services import discovering
 from models_ml.services.loading import tagger_of
 from models_ml.taggers.protocol import MweTagger
 from workbench.core import bulk
@@ -18,6 +19,7 @@ from workbench.core.models import Project
 from workbench.core.schemes import LITERAL
 
 AT_ONCE = 2_000
+NEURAL = "mwe-neural"  # the tagger that finds what no entry lists
 JOBS = {Layer.MWE: ("suggest", "Suggest labels"), Layer.TAGS: ("suggest_tags", "Suggest tags")}
 COLUMNS = ("occurrence_id", "version", "label", "confidence", "mwe_probability")
 
@@ -32,7 +34,10 @@ def request_suggestions(project: Project) -> None:
 
 def suggest(run: Run) -> Result:
     versions = ModelVersion.objects.suggesting(run.project, Layer.MWE)
-    return {"suggestions": sum(_refresh(run, version) for version in versions)}
+    made = sum(_refresh(run, version) for version in versions)
+    for version in versions.filter(tagger=NEURAL):
+        discovering.discover(run, version)
+    return {"suggestions": made}
 
 
 def _refresh(run: Run, version: ModelVersion) -> int:

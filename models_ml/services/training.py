@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from lexicon.dictionaries.lookup import find_dictionary
@@ -187,7 +187,8 @@ def _fit(run: Run, version: ModelVersion, snapshot: Snapshot) -> Tagger:
     run.begin("Training")
     tagger = registry.tagger_class(version.tagger)
     started = time.perf_counter()
-    model = tagger.train(snapshot.data, config, seed=version.seed, report=report)
+    data = replace(snapshot.data, language=version.language)
+    model = tagger.train(data, config, seed=version.seed, report=report)
     version.seconds = time.perf_counter() - started
     return model
 

@@ -22,6 +22,15 @@ GROUPS = {
     "variation": "Of those seen",
     "category": "Category",
 }
+COLUMNS = (
+    *("group", "name"),
+    *(
+        unit + figure
+        for unit in ("", "token_")
+        for figure in ("gold", "found", "hits", "precision", "recall", "f1")
+    ),
+)
+Row = dict[str, Any]
 Kind = tuple[str, str]  # a key of GROUPS, and a name within it
 
 
@@ -29,7 +38,7 @@ class Measures:
     def __init__(self, train: Sequence[Example], language: str) -> None:
         self._language = language
         # Else a corpus's lemmas would be compared with guessed ones.
-        self._given = any(getattr(example, "lemmas", ()) for example in train)
+        self._given = any(example.lemmas for example in train)
         learnt = [(example, mwe.positions) for example in train for mwe in example.mwes]
         self._seen = {self._key(*pair) for pair in learnt}
         self._written = {_extent(*pair) for pair in learnt}
@@ -44,7 +53,7 @@ class Measures:
         for kind, (gold, found) in sides.items():
             self._counts[kind].update(count_spans(gold, found))
 
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> list[Row]:
         kinds = sorted(self._counts, key=lambda kind: (list(GROUPS).index(kind[0]), kind[1]))
         return [
             {"group": group, "name": name, **counts, **span_rates(counts)}
@@ -74,6 +83,25 @@ class Measures:
             *[("variation", variation)] * seen,
             ("category", mwe.category),
         ]
+
+
+def grouped(rows: Sequence[Row]) -> list[tuple[str, list[Row]]]:
+    """Under their groups' titles. A length that all the MWEs have would repeat the first row."""
+    groups = {name: [row for row in rows if row["group"] == name] for name in GROUPS}
+    return [(GROUPS[name], each) for name, each in groups.items() if len(each) > (name == "length")]
+
+
+def as_text(rows: Sequence[Row]) -> str:
+    figures = [unit + name for unit in ("", "token_") for name in ("precision", "recall", "f1")]
+    width = max(len(row["name"]) for row in rows)
+    lines = [
+        f"{'MWE-based':>{width + 32}}{'Token-based':>24}",
+        " " * width + "".join(f"{title:>8}" for title in ["Gold", *["P", "R", "F1"] * 2]),
+    ]
+    for row in (row for _, each in grouped(rows) for row in each):
+        cells = ("–" if row[name] is None else f"{row[name]:.2f}" for name in figures)
+        lines.append(f"{row['name']:<{width}}{row['gold']:>8,}" + "".join(f"{c:>8}" for c in cells))
+    return "\n".join(lines)
 
 
 def _extent(example: Example, span: Positions) -> tuple[str, ...]:

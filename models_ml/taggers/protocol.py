@@ -27,6 +27,7 @@ class Example:
     bundles: Sequence[Bundle | None] = ()  # None for a word that has no tags
     entities: Sequence[Entity] = ()
     language: str = ""  # given only where several languages train one model
+    lemmas: Sequence[str] = ()  # never learnt from: PARSEME's measures tell seen MWEs by them
 
     @property
     def says_anything(self) -> bool:
@@ -43,6 +44,8 @@ class TrainingData:
     lexicon: Mapping[str, Sequence[str]] = field(default_factory=dict)
     dictionary: TagDictionary = field(default_factory=dict)
     language: str = ""  # the one that the model is for
+    # Of the lexicon's spellings whose flexibility is not left to their categories.
+    flexibilities: Mapping[str, str] = field(default_factory=dict)
 
 
 class Prediction(NamedTuple):

@@ -12,6 +12,7 @@ from models_ml import bundle_reports, reports
 from models_ml.models import Evaluation, ModelVersion
 from models_ml.services import evaluation as scoring
 from models_ml.services import schedules, selections
+from models_ml.taggers import parseme
 from models_ml.taggers.metrics import ERROR_KINDS
 from models_ml.views.versions import find_version
 from workbench.core.access import Request, project_view
@@ -51,6 +52,7 @@ def scores(request: Request, number: int, split: str) -> HttpResponseBase:
         "page": page,
         "entries": reports.bars(page),
         "seen": reports.bars(reports.seen_rows(evaluation)),
+        "measures": parseme.grouped(evaluation.measures),
         "labels": reports.Matrix(evaluation.confusions["labels"], MATRIX_VALUES),
         "tags": reports.Matrix(evaluation.confusions["tags"], MATRIX_VALUES),
     }

@@ -15,8 +15,8 @@ from typing import NamedTuple
 from zlib import crc32
 
 from annotation.treebank.mwes import Mwe, Positions, is_contiguous
-from models_ml.taggers.mwe_neural.finding import Finder, Lexicon, Match, key_of
-from models_ml.taggers.protocol import Example
+from models_ml.taggers.mwe_neural.finding import Finder, Lexicon, Match, key_of, learnt_keys
+from models_ml.taggers.protocol import Example, TrainingData
 
 FOLDS = 10
 # An expression's key -> its uses. Each is named by its category or NOT, after GAPPED if it is.
@@ -42,22 +42,21 @@ class Hint(NamedTuple):
 @dataclass
 class Evidence:
     lexicon: Lexicon
+    flexibilities: Mapping[str, str]
     learnt: list[str]  # the keys of the training MWEs
     record: Record
     language: str
 
     @cached_property
     def finder(self) -> Finder:
-        return Finder(self.lexicon, self.learnt, self.language)
+        return Finder(self.lexicon, self.flexibilities, self.learnt, self.language)
 
     @classmethod
-    def learn(
-        cls, train: Sequence[Example], lexicon: Lexicon, language: str
-    ) -> tuple["Evidence", list[list[Hint]]]:
+    def learn(cls, data: TrainingData) -> tuple["Evidence", list[list[Hint]]]:
         """Also each training sentence's hints, in which it has no say itself."""
-        learnt = {key_of(e.forms, mwe.positions, language) for e in train for mwe in e.mwes}
+        train, learnt = data.train, learnt_keys(data.train, data.language)
         record: dict[str, Counter[str]] = {}
-        evidence = cls(lexicon, sorted(learnt), record, language)
+        evidence = cls(data.lexicon, data.flexibilities, learnt, record, data.language)
         matches = [evidence.finder.find(example.forms) for example in train]
         folds = [crc32(ascii(list(example.forms)).lower().encode()) % FOLDS for example in train]
         own: dict[tuple[int, str], Counter[str]] = defaultdict(Counter)

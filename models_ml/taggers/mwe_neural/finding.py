@@ -8,7 +8,9 @@ from typing import NamedTuple
 from annotation.treebank.flexible import FlexibleMatcher
 from annotation.treebank.lemmas import guess_lemma
 from annotation.treebank.mwes import Positions
+from annotation.treebank.sentence import Sentence
 from lexicon.sources.flexibility import OPEN, default_flexibility
+from models_ml.taggers.protocol import Example
 
 Lexicon = Mapping[str, Sequence[str]]
 
@@ -29,13 +31,32 @@ def key_of(forms: Sequence[str], positions: Positions, language: str) -> str:
     return " ".join(_lemma(forms[position], language) for position in positions)
 
 
+def learnt_keys(train: Iterable[Example], language: str) -> list[str]:
+    return sorted({key_of(e.forms, mwe.positions, language) for e in train for mwe in e.mwes})
+
+
 class Finder:
-    def __init__(self, lexicon: Lexicon, learnt: Iterable[str], language: str) -> None:
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        flexibilities: Mapping[str, str],
+        learnt: Iterable[str],
+        language: str,
+    ) -> None:
         """Every learnt key is open to gaps, lest a sentence's own gap be why it is matched."""
         self.lexicon, self.language = lexicon, language
-        listed = ((text, text, default_flexibility(names)) for text, names in lexicon.items())
+        listed = (
+            (text, text, flexibilities.get(text) or default_flexibility(names))
+            for text, names in lexicon.items()
+        )
         self.listed = FlexibleMatcher(listed, language)
         self.learnt = FlexibleMatcher(((key, key, OPEN) for key in learnt), language)
+
+    def knows(self, forms: Sequence[str], positions: Positions) -> bool:
+        """Whether these words are a form of some expression, however far apart they stand."""
+        sentence = Sentence()
+        sentence.forms = list(forms)
+        return any(matcher.lookup(sentence, positions) for matcher in (self.listed, self.learnt))
 
     def find(self, forms: Sequence[str]) -> list[Match]:
         spellings: dict[tuple[Positions, str], set[str]] = defaultdict(set)

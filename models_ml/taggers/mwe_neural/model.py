@@ -54,7 +54,7 @@ class MweNeural:
         train, dev = ([*filter(_teaches, split)] for split in (data.train, data.dev))
         if not any(e.mwes or e.literals or any(e.tags) for e in train):
             raise nothing_to_learn()
-        evidence, hints = Evidence.learn(train, data.lexicon, data.language)
+        evidence, hints = Evidence.learn(replace(data, train=train))
         config = replace(config, encoder=config.encoder_for(data.language))
         with seeded(seed), without_denormals():
             tagger = cls(config, _inventory(train, hints), evidence)
@@ -102,7 +102,10 @@ class MweNeural:
         """The candidates on the same words share the probability that those words are an MWE."""
         found = [no_opinion(asked) for asked in candidates]
         if self.inventory.planes:
-            for batch, scores in self._read(sentences, candidates):
+            wanted = [
+                forms if asked else () for forms, asked in zip(sentences, candidates, strict=True)
+            ]
+            for batch, scores in self._read(wanted, candidates):
                 for row, number in enumerate(batch):
                     found[number] = dict(self._weigh(scores, row, candidates[number]))
         return [[each[mwe] for mwe in asked] for each, asked in zip(found, candidates, strict=True)]

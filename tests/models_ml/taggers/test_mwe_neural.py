@@ -86,21 +86,27 @@ def test_it_takes_empty_odd_and_long_sentences(model):
     assert model.probabilities(sentences, [[], [], []]) == [[], [], []]
 
 
+def learnt_from(train, **given):
+    return Evidence.learn(TrainingData(train, [], language="en", **given))
+
+
 def facts(hints):
     return {hint.positions: hint.facts for hint in hints if hint.facts}
 
 
 def test_a_training_mwe_never_vouches_for_itself():
-    evidence, hints = Evidence.learn([GOLD[0]] * 3, {}, "en")
+    evidence, hints = learnt_from([GOLD[0]] * 3)
     assert [facts(found) for found in hints] == [{}] * 3
     assert "learnt gapped as VPC" in facts(evidence.hints(["she", "takes", "it", "off"]))[1, 3]
-    _, hints = Evidence.learn(GOLD, {}, "en")
+    _, hints = learnt_from(GOLD)
     assert "gapped for 1 against 1" in facts(hints[0])[1, 4]
 
 
-def test_the_lexicon_is_matched_inflected_and_gapped_as_its_categories_allow():
-    evidence, _ = Evidence.learn([], {"take off": ["VID"], "the off": ["ADV"]}, "en")
-    assert list(facts(evidence.hints(GOLD[0].forms))) == [(1, 4)]
+def test_the_lexicon_is_matched_inflected_and_gapped_as_its_entries_allow():
+    lexicon = {"take off": ["VID"], "the off": ["ADV"]}
+    for chosen, found in (({}, (1, 4)), ({"take off": "fixed", "the off": "open"}, (2, 4))):
+        evidence, _ = learnt_from([], lexicon=lexicon, flexibilities=chosen)
+        assert list(facts(evidence.hints(GOLD[0].forms))) == [found]
 
 
 def test_undecided_is_not_literal(train):

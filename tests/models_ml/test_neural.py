@@ -1,0 +1,102 @@
+"""`mwe-neural` in a project: suggestions, candidates for the curators, and PARSEME's measures."""
+
+import pytest
+
+from annotation.models import Judgment, Occurrence, Suggestion
+from lexicon.models import Entry
+from models_ml.models import Evaluation
+from models_ml.services import snapshots
+from models_ml.services.suggesting import request_suggestions
+from tests import samples
+from tests.models_ml import idioms
+from workbench.core.inputs import ignore_progress
+
+CANDIDATES = "curation/candidates/?measure=expected"
+SCORES = "/projects/pilot/models/1/scores/dev/"
+# The encoder knows neither "tore" nor "took" from "tears", but the frame is that of an MWE.
+NEW = [f"we/PRON {verb}/VERB the/DET hat/NOUN off/ADP" for verb in ("tore", "tears", "kicked")]
+
+
+@pytest.fixture
+def neural(empty_project, import_text, train, tmp_path):
+    verbs = ("took", "pulled", "shook", "brushed", "knocked", "waved")
+    gold = [idioms.GAPPED.replace("took", verb) for verb in verbs]
+    import_text(samples.cupt(*gold * 2, *[idioms.LITERAL] * 4), "train.cupt")
+    import_text(samples.cupt(idioms.GAPPED, idioms.GAPPED.replace("took", "bit")), "dev.cupt")
+    import_text(
+        samples.conllu(*NEW, idioms.GAPPED.replace("/1:VPC", "").replace("/1", "")), "raw.conllu"
+    )
+    import_text(samples.conllu(NEW[0].replace("tore", "blew")), "test.conllu")
+    settings = idioms.QUICK | {"encoder": idioms.save_encoder(tmp_path / "encoder")}
+    return train("mwe-neural", *(f"--set={key}={value}" for key, value in settings.items()))
+
+
+def offered(api):
+    return {candidate["text"]: candidate for candidate in api(CANDIDATES)["results"]}
+
+
+def test_it_suggests_and_offers_what_no_entry_lists_without_making_gold(neural, api, signed_in):
+    line = Occurrence.objects.get(edition__corpus__name="raw")
+    assert (line.span, line.label) == ((1, 4), "")
+    assert Suggestion.objects.get(occurrence=line).label == "VPC"
+    found = offered(api)
+    assert {text: each["count"] for text, each in found.items()} == {"tear off": 2, "kick off": 1}
+    assert not Entry.objects.filter(headword="tear off").exists()
+    page = signed_in("carol").get("/projects/pilot/lexicon/discovery/?measure=expected").text
+    assert "<mark>tore</mark> the hat <mark>off</mark>" in page
+    judgments = Judgment.objects.count()
+    api(f"curation/candidates/{found['tear off']['id']}/decide/", {"decision": "add"})
+    assert Occurrence.objects.filter(entry__headword="tear off", label="").count() == 2
+    assert Judgment.objects.count() == judgments
+
+
+def test_a_rejected_or_dismissed_expression_does_not_come_back(neural, api, run_jobs):
+    found = offered(api)
+    api(f"curation/candidates/{found['kick off']['id']}/decide/", {"decision": "dismiss"})
+    added = api(f"curation/candidates/{found['tear off']['id']}/decide/", {"decision": "add"})
+    api("curation/entries/reject/", {"ids": [added["entry"]]})
+    neural.project.discoveries.all().delete()
+    request_suggestions(neural.project)
+    run_jobs()
+    assert not offered(api)
+    assert [c["text"] for c in api(f"{CANDIDATES}&dismissed=true")["results"]] == ["kick off"]
+
+
+def test_the_measures_reach_the_command_the_api_and_the_page(neural, api, command, signed_in):
+    result = command("evaluate", "mwe-neural", "--project", "Pilot", "--split", "dev")
+    rows = {row["name"]: row for row in api("models/1/scores/")["measures"]}
+    assert list(rows.values()) == result["measures"]
+    assert [rows[name]["gold"] for name in ("VPC", "discontinuous", "seen", "unseen")] == [
+        2,
+        2,
+        1,
+        1,
+    ]
+    carol = signed_in("carol")
+    assert "unseen" in carol.get(SCORES).text.partition("PARSEME")[2]
+    assert b"seen,unseen,1" in b"".join(carol.get(f"{SCORES}?csv=measures").streaming_content)
+
+
+def test_training_has_inflected_literal_uses_and_the_flexibility_that_curators_chose(
+    empty_project, add_entries, import_text
+):
+    add_entries({"take off": ["Verb"], "the road": ["Adverb"]})
+    Entry.objects.filter(headword="the road").update(flexibility="open")
+    import_text(samples.cupt(idioms.LITERAL, "they/PRON hit/VERB the/DET hat/NOUN"), "train.cupt")
+    import_text(samples.cupt("we/PRON hit/VERB/1:VID hats/NOUN/1"), "dev.cupt")
+    data = snapshots.take(empty_project, "en", ignore_progress).data
+    assert data.flexibilities == {"the road": "open"}
+    assert Occurrence.objects.filter(entry__headword="hit hat", label="literal").exists()
+    literals = {one.forms[1]: one.literals for one in data.train}
+    assert (1, 4) in literals["took"] and literals["hit"] == []
+
+
+def test_scores_stored_without_the_measures_still_display(model, train, signed_in):
+    train("mwe-baseline")
+    old = Evaluation.objects.get(version=model)
+    old.scores = {name: value for name, value in old.scores.items() if "token" not in name}
+    old.measures = []
+    old.save()
+    carol = signed_in("carol")
+    assert "Score again to see" in carol.get(SCORES).text
+    assert "MWE precision" in carol.get("/projects/pilot/models/1/compare/2/dev/").text
