@@ -27,7 +27,8 @@ from workbench.core.models import Job, Member, Role, User
 def pytest_itemcollected(item):
     """`-m services` picks the tests whose outcome may depend on the database or the broker."""
     uses = {"db", "installation", "server"}.intersection(item.fixturenames)
-    if uses and "browser" not in item.fixturenames:
+    # These are too slow to run twice.
+    if uses and not {"browser", "furnished"}.intersection(item.fixturenames):
         item.add_marker("services")
 
 

@@ -22,3 +22,13 @@ def _sample(pattern, name):
     if choices := re.search(rf"<{name}>\[?([a-z]+)[|-]", pattern.pattern.regex.pattern):
         return choices[1]
     return "pilot" if name == "project" else "1"
+
+
+def all_patterns(patterns=None):
+    """The text of every pattern, named or not, those of the admin too."""
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        text = str(pattern.pattern).removeprefix("^")
+        if isinstance(pattern, URLResolver):
+            yield from (text + rest for rest in all_patterns(pattern.url_patterns))
+        else:
+            yield text
