@@ -1,6 +1,7 @@
 from django.urls import path
 
 from annotation.api.corpora import CorpusViewSet
+from annotation.api.lines import ReviewViewSet
 from annotation.api.review import ActionViewSet, OccurrenceViewSet
 from annotation.apps import feature_modules
 from annotation.views import corpora, export, review, review_actions
@@ -24,6 +25,7 @@ api_routes: dict[str, type] = {
     "corpora": CorpusViewSet,
     "occurrences": OccurrenceViewSet,
     "actions": ActionViewSet,
+    "review": ReviewViewSet,
 }
 
 for feature in feature_modules("urls"):

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.dictionaries import coverage
-from annotation.dictionaries.views import analyses_in, import_into
+from annotation.dictionaries.views import analyses_in, import_into, withdrawn_from
 from lexicon.dictionaries import editing
 from lexicon.models import Analysis, Dictionary, DictionaryPart
 from workbench.core.api.base import ProjectViewSet
@@ -55,6 +55,7 @@ class AnalysisSearchSerializer(serializers.Serializer):
     form = serializers.CharField(required=False, help_text="End it with * to match its start.")
     lemma = serializers.CharField(required=False)
     feature = serializers.CharField(required=False)
+    withdrawn = serializers.BooleanField(default=False, help_text="Those withdrawn here instead.")
 
 
 class DictionaryViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectViewSet):
@@ -81,7 +82,8 @@ class DictionaryViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Projec
     def analyses(self, request: Request, **kwargs: Any) -> Response:
         """Search the dictionary. Case, and Arabic and Hebrew vowel marks, are ignored."""
         search = validated(AnalysisSearchSerializer, request.query_params)
-        page = self.paginate_queryset(analyses_in(self.project, self.get_object(), **search))
+        find = withdrawn_from if search.pop("withdrawn") else analyses_in
+        page = self.paginate_queryset(find(self.project, self.get_object(), **search))
         return self.get_paginated_response(AnalysisSerializer(page, many=True).data)
 
     @extend_schema(request=AnalysisSerializer, responses={201: AnalysisSerializer})

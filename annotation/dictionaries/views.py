@@ -66,6 +66,11 @@ def analyses_in(project: Project, dictionary: Dictionary, **search: str) -> Quer
     return found.select_related("part", "user").order_by("key", "pk")
 
 
+def withdrawn_from(project: Project, dictionary: Dictionary, **search: str) -> QuerySet[Analysis]:
+    found = Analysis.objects.filter(part__in=dictionary.parts.of(project), withdraws=True)
+    return found.matching(**search).select_related("user").order_by("-pk")
+
+
 @project_view(write=Role.CURATOR)
 def dictionary_list(request: Request) -> HttpResponse:
     project = request.project
@@ -97,14 +102,13 @@ def dictionary_detail(request: Request, pk: int) -> HttpResponse:
                 saved = editing.add(project, request.user, dictionary, **form.cleaned_data)
             return _back(request, saved, "Saved")
     parts = dictionary.parts.of(project)
-    withdrawn = Analysis.objects.filter(part__in=parts, withdraws=True).matching(**search)
     context = {
         "dictionary": dictionary,
         "search": search,
         "page": Paginator(analyses_in(project, dictionary, **search), PAGE).get_page(
             query.get("page")
         ),
-        "withdrawn": withdrawn.select_related("user").order_by("-pk")[:PAGE],
+        "withdrawn": withdrawn_from(project, dictionary, **search)[:PAGE],
         "form": form,
         "edited": edited,
         "parts": parts.exclude(kind=DictionaryPart.Kind.EDITS),

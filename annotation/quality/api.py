@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from drf_spectacular.openapi import AutoSchema
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -10,21 +10,15 @@ from rest_framework.response import Response
 from annotation import judging
 from annotation.api.labels import TokenSerializer
 from annotation.models import Action
-from annotation.quality import history, reports, serializers
+from annotation.quality import history, reports, selections, serializers
 from annotation.quality.dashboard import Dashboard
 from annotation.review import progress
 from annotation.review.scope import Scope
 from workbench.core.api.base import ProjectViewSet
 from workbench.core.api.jobs import JobSerializer, accepted
+from workbench.core.api.schema import OneObjectSchema
 from workbench.core.json_views import validated
 from workbench.core.models import Role
-
-
-class OneObjectSchema(AutoSchema):
-    """For a route whose `list` gives one object."""
-
-    def _is_list_view(self, serializer: Any = None) -> bool:
-        return False
 
 
 class QualityViewSet(ProjectViewSet):
@@ -72,6 +66,24 @@ class AgreementViewSet(ReportViewSet):
 class ConsistencyViewSet(ReportViewSet):
     kind = "consistency"
     serializer_class = serializers.LatestConsistencySerializer
+
+
+class SelectionViewSet(QualityViewSet):
+    @extend_schema(
+        request=serializers.PickSerializer, responses={201: serializers.SelectionSerializer}
+    )
+    def create(self, request: Request, **kwargs: Any) -> Response:
+        """Gather lines to review together. A selection is kept for at least 30 days."""
+        scope, given = self.scope, validated(serializers.PickSerializer, request.data)
+        if "action" in given:
+            done = get_object_or_404(history.actions_for(scope), pk=given["action"])
+            chosen = selections.lines_of(scope, done)
+        elif "annotators" in given:
+            chosen = selections.disputes_of(scope, given["annotators"])
+        else:
+            ids = selections.ids_of(scope, given["occurrences"])
+            chosen = selections.select(scope, "Chosen lines", ids)
+        return Response(serializers.SelectionSerializer(chosen).data, status=201)
 
 
 class HistoryViewSet(QualityViewSet):

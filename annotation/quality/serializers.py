@@ -1,5 +1,7 @@
 """The shapes of what the API gives about progress, agreement, consistency and history."""
 
+from typing import Any
+
 from rest_framework import serializers
 from rest_framework.serializers import (
     BooleanField,
@@ -12,6 +14,8 @@ from rest_framework.serializers import (
 )
 
 from annotation.models import Action
+from annotation.review.labelling import KEY
+from workbench.core.api.fields import id_field
 from workbench.core.api.jobs import JobSerializer
 
 
@@ -136,3 +140,26 @@ class PastLineSerializer(Serializer):
     how = CharField()
     value = CharField(allow_null=True, help_text="Null while the item waits for your own answer.")
     comment = CharField()
+
+
+class PickSerializer(Serializer):
+    occurrences = ListField(
+        child=serializers.RegexField(f"^{KEY.pattern}$"),
+        required=False,
+        max_length=10_000,
+        help_text="Keys, such as the `lines` of a finding.",
+    )
+    action = id_field(required=False, help_text="The lines that it labelled.")
+    annotators = ListField(
+        child=CharField(), required=False, max_length=2, help_text="The lines that they dispute."
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if len(attrs) != 1:
+            raise serializers.ValidationError("Give one of occurrences, action and annotators.")
+        return attrs
+
+
+class SelectionSerializer(Serializer):
+    selection = IntegerField(help_text="A filter of the occurrences route.")
+    url = CharField(help_text="The review screen, on these lines.")

@@ -28,5 +28,6 @@ api_routes: dict[str, type] = {
     "progress": api.ProgressViewSet,
     "agreement": api.AgreementViewSet,
     "consistency": api.ConsistencyViewSet,
+    "selections": api.SelectionViewSet,
     "history": api.HistoryViewSet,
 }

@@ -8,6 +8,7 @@ from django.db.models import Count, Expression, F, QuerySet, Sum
 
 from annotation.models import Occurrence, State, Tally
 from annotation.review.scope import Scope
+from lexicon.sources.keys import match_key
 
 DECIDED = F("mwe") + F("literal") + F("covered")
 
@@ -23,6 +24,16 @@ def entry_rows(scope: Scope) -> QuerySet[Any, Any]:
     tallies = Tally.objects.filter(edition__in=scope.editions, total__gt=0)
     rows = tallies.values("entry", headword=F("entry__headword"))
     return rows.annotate(done=Sum(_closed(scope)), all=Sum("total")).order_by("entry__key", "entry")
+
+
+def listed(scope: Scope, text: str = "") -> QuerySet[Any, Any]:
+    """Those of `entry_rows` with lines that pass the scope's filter, and `text` in their headword."""
+    rows = entry_rows(scope)
+    if wanted := match_key(text):
+        rows = rows.filter(entry__key__contains=wanted)
+    if scope.selection or scope.show not in ("todo", "all"):
+        rows = rows.filter(entry__in=scope.wanted().values("entry"))
+    return rows
 
 
 def add_own(scope: Scope, rows: Collection[dict[str, Any]]) -> list[dict[str, Any]]:

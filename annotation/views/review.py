@@ -15,7 +15,6 @@ from annotation.review.detail import Detail
 from annotation.review.scope import GROUPS, SORTS, Scope
 from annotation.review.screen import Screen, build_screen, parse_ids
 from lexicon.models import Entry
-from lexicon.sources.keys import match_key
 from lexicon.sources.records import CATEGORIES
 from workbench.core.access import Request, project_view
 
@@ -84,11 +83,7 @@ def entry_list(request: Request) -> HttpResponse:
 
 
 def _entries(request: Request, scope: Scope) -> dict[str, Any]:
-    rows = progress.entry_rows(scope)
-    if wanted := match_key(request.GET.get("q", "")):
-        rows = rows.filter(entry__key__contains=wanted)
-    if scope.selection or scope.show not in ("todo", "all"):
-        rows = rows.filter(entry__in=scope.wanted().values("entry"))
+    rows = progress.listed(scope, request.GET.get("q", ""))
     page = Paginator(rows, LISTED_ENTRIES).get_page(request.GET.get("page"))
     link = scope.url(entry=None)
     return {

@@ -12,7 +12,7 @@ def furnished(empty_project, people, run_jobs):
     people.root = User.objects.create_superuser("root")
     _, link = invite(empty_project, people.alice, role=Role.ANNOTATOR, days=1, places=1)
     return furnish(empty_project, people.alice, people.bob, run_jobs, word="Pilot") | {
-        "account": people.dave.pk,
+        "account": people.bob.pk,
         "token": tokens.create(people.bob, name="Mine")[0].pk,
         "invitation_link": link,
     }

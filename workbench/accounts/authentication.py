@@ -4,7 +4,8 @@ from typing import Any
 
 from drf_spectacular.authentication import BasicScheme
 from rest_framework import authentication
-from rest_framework.exceptions import AuthenticationFailed, Throttled
+from rest_framework.exceptions import AuthenticationFailed, PermissionDenied, Throttled
+from rest_framework.request import Request
 
 from workbench.accounts import tokens
 from workbench.accounts.attempts import Attempts, TooManyAttempts
@@ -39,3 +40,9 @@ class TokenAuthentication(authentication.TokenAuthentication):
         if token is None:
             raise AuthenticationFailed("This token is unknown, expired or revoked.")
         return token.user, token
+
+
+def refuse_token(request: Request) -> None:
+    """For whatever opens a way in. Otherwise a stolen token would outlive its revocation."""
+    if request.auth:
+        raise PermissionDenied("A token cannot make tokens or change accounts. Use your password.")

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.contrib.auth import forms as auth
@@ -76,6 +76,11 @@ class PasswordChangeForm(ConfirmedForm, NewPasswordForm):
 class EmailForm(ConfirmedForm):
     email = forms.EmailField(required=False, max_length=254, help_text=EMAIL_HELP)
     field_order = ["email"]
+
+    def save(self) -> None:
+        user = cast(User, self.request.user)
+        user.email = self.cleaned_data["email"]
+        user.save(update_fields=["email"])
 
 
 class TokenForm(forms.Form):

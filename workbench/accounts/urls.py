@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from workbench.accounts import api
+from workbench.accounts.api import own, tokens, users
 from workbench.accounts.views import account, passwords, signing_in
 
 pages = [
@@ -19,4 +19,8 @@ pages = [
     path("tokens/<int:pk>/revoke/", account.revoke_token, name="revoke_token"),
 ]
 
-api_routes: dict[str, type] = {"tokens": api.TokenViewSet, "users": api.UserViewSet}
+api_routes: dict[str, type] = {
+    "account": own.AccountViewSet,
+    "tokens": tokens.TokenViewSet,
+    "users": users.UserViewSet,
+}

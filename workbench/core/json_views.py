@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from rest_framework.exceptions import ValidationError
 from rest_framework.serializers import Serializer
 
+from workbench.core.api.errors import described
 from workbench.core.errors import UserError
 
 
@@ -32,6 +33,6 @@ def json_post(view: Callable[..., dict[str, Any]]) -> Callable[..., HttpResponse
         except UserError as error:
             return JsonResponse({"detail": str(error)}, status=400)
         except ValidationError as error:
-            return JsonResponse({"detail": json.dumps(error.detail)}, status=400)
+            return JsonResponse(described(error), status=400)
 
     return parsed

@@ -1,6 +1,9 @@
 """Passwords, mail and OpenID Connect."""
 
+import sys
+
 from workbench.settings.base import env
+from workbench.settings.web import PUBLIC_URL
 
 AUTH_USER_MODEL = "core.User"
 AUTH_PASSWORD_VALIDATORS = [
@@ -14,6 +17,9 @@ PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
 
 HAS_MAIL = bool(env.str("WORKBENCH_EMAIL_URL", ""))
 if HAS_MAIL:
+    if not PUBLIC_URL:
+        # Or the link would lead to whatever host the person who asked for it had named.
+        sys.exit("WORKBENCH_EMAIL_URL needs WORKBENCH_PUBLIC_URL, for the links in the mail.")
     vars().update(env.email_url("WORKBENCH_EMAIL_URL"))
 EMAIL_TIMEOUT = 30
 DEFAULT_FROM_EMAIL = env.str("WORKBENCH_EMAIL_FROM", "") or "workbench@localhost"

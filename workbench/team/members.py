@@ -6,7 +6,7 @@ from django.db.models import OuterRef, QuerySet, Subquery, Sum
 from annotation.models import Claim
 from annotation.quality.models import Stint
 from workbench.core.errors import UserError
-from workbench.core.models import Invitation, Member, Project, Role
+from workbench.core.models import Invitation, Member, Project, Role, User
 
 
 def members_of(project: Project) -> QuerySet[Member]:
@@ -28,6 +28,12 @@ def change_role(member: Member, role: int) -> None:
         _step_down(member)
     member.role = role
     Member.objects.filter(pk=member.pk).update(role=role)
+
+
+@transaction.atomic
+def appoint(user: User, *, project: Project, role: int) -> None:
+    member, _ = project.members.get_or_create(user=user, defaults={"role": role})
+    change_role(member, role)
 
 
 @transaction.atomic

@@ -3,16 +3,16 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.db.models import Sum
 from django.http import HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from annotation.models import State, Tally
+from annotation.models import Tally
 from annotation.quality import selections
 from annotation.quality.dashboard import agreement_chart
 from annotation.quality.views.reports import latest, whole_project
 from workbench.core.access import Request, project_view
 from workbench.core.downloads import csv_attachment
-from workbench.core.models import Role, User
+from workbench.core.models import Role
 
 MEASURES = {"mwe": "MWE or literal", "category": "category"}
 FIGURES = ("items", "observed", "kappa", "alpha", "note")
@@ -67,12 +67,5 @@ def _table(report: dict[str, Any], name: str) -> list[Any]:
 @require_POST
 @project_view(Role.CURATOR)
 def disputes_of_pair(request: Request) -> HttpResponse:
-    scope = whole_project(request)
-    workers = User.objects.filter(pk__in=request.project.actions.values("user"))
     names = [name.replace("\0", "") for name in request.POST.getlist("annotator")[:2]]
-    lines = scope.everything().filter(state=State.DISPUTED)
-    for name in names:
-        lines = lines.answered_by(get_object_or_404(workers, username=name))
-    title = f"Disputes of {' and '.join(names)}"
-    ids = lines.values_list("pk", flat=True)
-    return redirect(selections.review_url(scope, title, ids, show="disputed"))
+    return redirect(selections.disputes_of(whole_project(request), names).url())

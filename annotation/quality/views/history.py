@@ -65,5 +65,4 @@ def reverse_action(request: Request, pk: int) -> HttpResponse:
 def open_action(request: Request, pk: int) -> HttpResponse:
     scope = whole_project(request)
     action = get_object_or_404(history.actions_for(scope), pk=pk)
-    ids = history.occurrences_of(scope, action).values_list("pk", flat=True)
-    return redirect(selections.review_url(scope, f"An action of {action.user}", ids))
+    return redirect(selections.lines_of(scope, action).url())

@@ -15,8 +15,7 @@ def account(request: Request) -> HttpResponse:
     user = request.user
     form = EmailForm(request, request.POST or None, initial={"email": user.email})
     if form.is_valid():
-        user.email = form.cleaned_data["email"]
-        user.save(update_fields=["email"])
+        form.save()
         messages.success(request, "Saved.")
         return redirect("account")
     context = {

@@ -27,9 +27,13 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, UserError):
         return Response({"detail": str(error)}, status=400)
     if isinstance(error, ValidationError):
-        fields = as_serializer_error(error)
-        return Response({**fields, "detail": " ".join(_messages(fields))}, status=400)
+        return Response(described(error), status=400)
     return exception_handler(error, context)
+
+
+def described(error: ValidationError) -> dict[str, Any]:
+    fields = as_serializer_error(error)
+    return {**fields, "detail": " ".join(_messages(fields))}
 
 
 def _messages(errors: Any, place: tuple[str, ...] = ()) -> Iterator[str]:

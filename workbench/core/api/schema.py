@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from drf_spectacular.openapi import AutoSchema
+
 ERROR = {
     "type": "object",
     "description": "When fields are at fault, each one's messages are also under its name.",
@@ -21,6 +23,13 @@ STATUSES = {
     "503": "The database is busy or out of reach. Try again.",
     "507": "The server's disk is full.",
 }
+
+
+class OneObjectSchema(AutoSchema):
+    """For a route whose `list` gives one object."""
+
+    def _is_list_view(self, serializer: Any = None) -> bool:
+        return False
 
 
 def declare_errors(result: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
