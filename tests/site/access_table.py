@@ -108,6 +108,8 @@ annotator curator   lexicon/dictionaries/{dictionary}/
 annotator curator   corpora/
 annotator curator   corpora/{corpus}/
 -         curator   corpora/{corpus}/remove/
+annotator curator   corpora/languages/
+-         curator   corpora/languages/{language}/forget/
 curator   curator   export/
 annotator annotator review/
 annotator annotator review/entries/
@@ -158,6 +160,7 @@ curator   curator   models/schedules/
 annotator curator   models/experiment/
 annotator curator   models/experiment/{experiment}/
 annotator annotator models/experiment/{experiment}/report.md
+curator   curator   models/word-order/
 annotator annotator tag/
 annotator annotator tag/file/
 curator   curator   tag/file/{tagged}/
@@ -212,6 +215,8 @@ annotator curator   corpora/
 annotator curator   corpora/{corpus}/
 curator   -         corpora/export/?format=cupt
 curator   -         corpora/unjoined/?format=conllu
+annotator curator   languages/
+annotator curator   languages/en/
 annotator -         occurrences/
 annotator -         occurrences/screen/
 annotator -         review/lines/{occurrence}/
@@ -263,6 +268,9 @@ curator   curator   schedules/{schedule}/
 annotator curator   experiments/
 annotator -         experiments/{experiment}/
 annotator -         experiments/{experiment}/file/?name=report.md
+curator   curator   verb-searches/
+curator   -         verb-searches/{verb_search}/
+curator   -         verb-searches/{verb_search}/sentences/?target=SOV
 -         annotator tag/
 -         annotator tag/file/
 curator   -         tag/{tagged}/

@@ -2,8 +2,10 @@
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
+from django.utils.timezone import now
 
 from annotation.curation.models import Candidate
+from annotation.languages.models import VerbSearch
 from annotation.models import Selection
 from lexicon.models import Conflict
 from tests import samples
@@ -89,6 +91,13 @@ class Furnisher:
             "candidate": Candidate.objects.of(self.project).first().pk,
         }
 
+    def languages(self):
+        search = VerbSearch.objects.create(
+            project=self.project, language="en", method=self.word, attempt=1, finished=now()
+        )
+        language = self.project.languages.create(code="en", name=self.word, order="SVO")
+        return {"language": language.pk, "verb_search": search.pk}
+
     def models(self, versions):
         """Versions are numbered within a project, so only the one with more has a foreign number."""
         for seed in range(versions):
@@ -117,6 +126,7 @@ def furnish(project, manager, annotator, run_jobs, *, word, versions=2):
         "project": project.slug,
         **maker.lexicon(),
         **maker.corpora(client),
+        **maker.languages(),
         **maker.models(versions),
         "lexicon_export": maker.post("lexicon-export", format="tsv")["id"],
         "member": project.members.get(user=annotator).pk,
