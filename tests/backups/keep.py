@@ -1,22 +1,39 @@
 """Keep a backup of this version, which every later one must open: `python -m tests.backups.keep`."""
 
 import json
+import sys
 import tempfile
-from importlib import metadata
+import tomllib
 from pathlib import Path
 
-from tests.backups.laboratory import inside
+from tests.backups.laboratory import EXPORTS, ROOT, TAGGED, inside
 from tests.installation import installed
 
 RELEASED = Path(__file__).parent / "released"
+BACKUPS = sorted(RELEASED.glob("*.zip"))
 
 
-def keep(installation, version):
-    results = json.dumps(inside(installation, "fill", "results"), ensure_ascii=False, indent=0)
-    (RELEASED / f"{version}.json").write_text(results + "\n")
-    installation.run("backup", RELEASED / f"{version}.zip")
+def results_of(backup):
+    """What the version that made it exported and tagged."""
+    return json.loads(backup.with_suffix(".json").read_text())
+
+
+def keep(installation, version, folder=RELEASED):
+    *_, results, _ = inside(
+        installation,
+        *(["fill"], ["add_newer_work"], ["train_newer_taggers"]),
+        ["results", *EXPORTS, *TAGGED],
+        ["backup", folder / f"{version}.zip"],
+    )
+    (folder / f"{version}.json").write_text(
+        json.dumps(results, ensure_ascii=False, indent=0) + "\n"
+    )
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder, installed(Path(folder, "home")) as made:
-        keep(made, metadata.version("mwe-workbench"))
+    # Not the installed package's version, which may be from before the release.
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    if (RELEASED / f"{version}.zip").exists():
+        sys.exit(f"A backup of {version} is kept already. Raise the version in pyproject.toml.")
+    with tempfile.TemporaryDirectory() as scratch, installed(Path(scratch, "home")) as made:
+        keep(made, version)

@@ -1,6 +1,6 @@
 """An installation in which every kind of work has been done, and what its users can get out of it.
 
-Each function runs in the installation's own process: see `inside`.
+Each public function is a step, which runs in the installation's own process: see `inside`.
 """
 
 import io
@@ -10,6 +10,7 @@ from pathlib import Path
 from django.core.management import call_command
 from django.test import Client
 
+from tests import samples
 from tests.installation import PASSWORD
 from tests.models_ml import corpus
 from tests.morphology import language
@@ -21,25 +22,54 @@ FILES = {
     "dev.cupt": corpus.DEV_CUPT,
     "ar.conllu": language.conllu(language.sentences()),
     "ar.unimorph": "كتاب\tكتابات\tN;PL\n",
+    "names.iob2": "Ada\tB-PER\nKing\tI-PER\nsaw\tO\nOslo\tB-LOC\n\nBell\tB-PER\nleft\tO\nYork\tO\n\n",
+    "idioms.tsv": "headword\tpos\tflexibility\ntake off\tVerb\t\nÉmile Zola\tNoun\tfixed\nof old\tAdverb\topen\n",
+    "idioms.conllu": samples.conllu("We/PRON take/VERB the/DET hats/NOUN off/ADP ./PUNCT"),
 }
-MODELS = (("mwe-crf", "Pilot", "dev.cupt"), ("morph", "Arabic", "ar.conllu"))
+EXPORTS = {
+    "pilot.cupt": "export_corpus --project=Pilot --format=cupt",
+    "pilot.conllu": "export_corpus --project=Pilot --format=conllu",
+    "names.out.iob2": "export_corpus --project=Names --format=iob2",
+    "idioms.cupt": "export_corpus --project=Idioms --format=cupt",
+}
+# Our own formats, to which a later version may add fields.
+GROWING = {
+    "pilot.jsonl": "export_corpus --project=Pilot --format=jsonl",
+    "words.jsonl": "export_lexicon --lexicon=Words --format=jsonl",
+    "idioms.out.tsv": "export_lexicon --lexicon=Idioms --format=tsv",
+}
+TAGGED = {
+    "mwe-crf.cupt": "tag mwe-crf dev.cupt --project=Pilot",
+    "morph.cupt": "tag morph ar.conllu --project=Arabic",
+    "ner.iob2": "tag ner names.iob2 --project=Names",
+}
 SMALLER = [f"--set={name}_size=4" for name in ("word", "affix", "character")]
 ROOT = Path(__file__).parents[2]
 
 
-def inside(installation, *functions):
-    """Runs some of these functions in the installation, and gives the last one's result."""
+def inside(installation, *steps):
+    """Gives each step's result. A step is a function's name and its arguments, or a command.
+
+    One process does them all, since each is slow to start.
+    """
     return json.loads(
         installation.python(
             f"import json, runpy, sys; sys.path.append({str(ROOT)!r})\n"
             f"module = runpy.run_path({__file__!r})\n"
-            f"print(json.dumps([module[name]() for name in {functions!r}][-1]))"
+            f"steps = {[list(map(str, step)) for step in steps]!r}\n"
+            "print(json.dumps([module['_take'](*step) for step in steps]))"
         )
     )
 
 
+def _take(name, *arguments):
+    _write_inputs()
+    return globals()[name](*arguments) if name in globals() else _run(name, *arguments)
+
+
 def _run(*arguments):
-    call_command(*arguments, stdout=io.StringIO(), stderr=io.StringIO())
+    call_command(*arguments, "--json", stdout=(output := io.StringIO()), stderr=io.StringIO())
+    return json.loads(output.getvalue())
 
 
 def _write_inputs():
@@ -47,13 +77,13 @@ def _write_inputs():
         Path(name).write_text(text)
 
 
-def _api(name):
+def _api(name, project="pilot"):
     client = Client(headers={"host": "localhost"})
     client.force_login(_user(name))
 
     def call(path, method="post", **data):
         options = {} if method == "get" else {"content_type": "application/json"}
-        response = getattr(client, method)(f"/api/projects/pilot/{path}", data, **options)
+        response = getattr(client, method)(f"/api/projects/{project}/{path}", data, **options)
         assert response.status_code < 300, (path, response.content)
         return response.json()
 
@@ -75,10 +105,10 @@ def _work_off():
 
 
 def fill():
+    """The work that the first release could do."""
     from workbench.core.jobs import broker
     from workbench.core.models import Member, Project, Role, User
 
-    _write_inputs()
     broker.prepare()
     _run("import_lexicon", "words.tsv", "--lexicon=Words")
     _run("import_corpus", "train.conllu", "dev.cupt", "--project=Pilot", "--lexicon=Words")
@@ -116,18 +146,41 @@ def _annotate(alice, bob):
     alice("invitations/", role="annotator")
 
 
-def results():
-    """The exports, and what each model makes of a file."""
-    _write_inputs()
-    made = []
-    for ending in ("cupt", "conllu"):
-        made.append(name := f"pilot.{ending}")
-        _run("export_corpus", "--project=Pilot", f"--format={ending}", "-o", name)
-    for tagger, project, file in MODELS:
-        made.append(name := f"{tagger}.cupt")
-        _run("tag", tagger, file, f"--project={project}", "-o", name)
+def add_newer_work():
+    """Entities, flexible entries, languages, translations and tokens."""
+    from annotation.languages.models import Translation
+    from workbench.accounts import tokens
+    from workbench.core.jobs import broker
+    from workbench.core.models import Project
+
+    broker.prepare()
+    _run("import_corpus", "names.iob2", "--project=Names", "--language=en", "--split=train")
+    _run("import_lexicon", "idioms.tsv", "--lexicon=Idioms", "--pos=all")
+    _run("import_corpus", "idioms.conllu", "--project=Idioms", "--lexicon=Idioms")
+    idioms, names = _api("alice", "idioms"), _api("alice", "names")
+    [gapped] = idioms("occurrences/", "get")["results"]
+    idioms("actions/", labels=[{"occurrence": gapped["key"], "value": "VERB"}])
+    names("languages/en/", "patch", order="SOV")
+    _run("find_verbs", "tags", "--project=Pilot")
+    Translation.objects.create(project=Project.objects.get(name="Arabic"), digest="0", english="In")
+    tokens.create(_user("bob"), name="Script", days=3_000)
+    _user("bob").identities.create(issuer="https://id.example.org", subject="b")
+
+
+def train_newer_taggers():
+    from tests.models_ml import names
+
+    settings = names.QUICK | {"encoder": names.save_encoder(Path("encoder").absolute())}
+    _run("train", "ner", "--project=Names", *(f"--set={k}={v}" for k, v in settings.items()))
+    _work_off()
+
+
+def results(*names):
+    """The bytes of these exports and tagged files."""
+    for name in names:
+        _run(*(EXPORTS | GROWING | TAGGED)[name].split(), "-o", name)
     assert _user("bob").check_password(PASSWORD)
-    return {name: Path(name).read_text() for name in made}
+    return {name: Path(name).read_bytes().decode() for name in names}
 
 
 def label_more():

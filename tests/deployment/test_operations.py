@@ -76,6 +76,7 @@ def test_logs_hold_no_link_and_no_password(db, client, log):
     ("arguments", "advice"),
     [(["worker", "--queues", "fast"], "Queues: quick"), (["health", "disk"], "Parts: database")],
 )
-def test_an_unknown_name_gets_the_list(installation, arguments, advice):
-    finished = installation.call(*arguments)
-    assert finished.returncode == 1 and advice in finished.stderr
+def test_an_unknown_name_gets_the_list(arguments, advice, monkeypatch):
+    monkeypatch.setattr("signal.signal", lambda *handling: None)
+    with pytest.raises(CommandError, match=advice):
+        call_command(*arguments)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from django.apps.registry import Apps
-from django.db import connection
+from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
@@ -45,7 +45,12 @@ def creating(apps: Apps, steps: Collection[Step]) -> Iterator[None]:
     This holds as long as migrations only shape tables and convert rows, and add none.
     """
     row = MigrationRecorder.Migration
-    with connection.schema_editor() as editor:
+    # On SQLite the editor would leave a transaction of its own open if a foreign key were broken.
+    with (
+        connection.constraint_checks_disabled(),
+        transaction.atomic(),
+        connection.schema_editor(atomic=False) as editor,
+    ):
         editor.create_model(row)
         for model in tables(apps).values():
             if not model._meta.auto_created:

@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, cast
+from typing import IO, TYPE_CHECKING, cast
 
 from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
+from django.core.files.utils import validate_file_name
 from django.utils.encoding import force_bytes
 from filelock import FileLock, Timeout
 
@@ -91,6 +92,12 @@ def saving(name: str) -> Iterator[Path]:
 
 def save(name: str, path: Path) -> None:
     with reporting(name, "cannot be stored"), path.open("rb") as stream:
+        put(name, stream)
+
+
+def put(name: str, stream: IO[bytes]) -> None:
+    with reporting(name, "cannot be stored"):
+        validate_file_name(name, allow_relative_path=True)
         cast("Disk | Bucket", default_storage).replace(name, File(stream))
 
 

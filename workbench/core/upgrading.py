@@ -1,14 +1,14 @@
 """Bringing the database up to this version."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.sql import emit_post_migrate_signal
-from django.db import connection
+from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from workbench.core import schema
 from workbench.core.backups import stored
@@ -28,9 +28,27 @@ def upgrade(*, back_up: bool = True) -> str | None:
         if not connection.introspection.table_names():
             _create(loader)
             return None
-        name = _back_up() if back_up and applied else None
-        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        with no_other_server("It is of an earlier version: stop it, to upgrade the database."):
+            name = _back_up() if back_up and applied else None
+            # All or none, so that after a failure the earlier version still opens the database.
+            with connection.constraint_checks_disabled(), transaction.atomic():
+                call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
         return name
+
+
+@contextmanager
+def no_other_server(advice: str) -> Iterator[None]:
+    """Fails if another process serves this data folder, and keeps any from starting."""
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(
+                FileLock(settings.HOME / "serve.lock", timeout=0, is_singleton=True)
+            )
+        except Timeout:
+            raise UserError(
+                f"A server is already running on the data in {settings.HOME}. {advice}"
+            ) from None
+        yield
 
 
 @contextmanager

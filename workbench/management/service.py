@@ -11,6 +11,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
 from workbench.core.commands import WorkbenchCommand, migrate
+from workbench.core.errors import UserError
 from workbench.supervisor import Supervisor
 
 
@@ -23,8 +24,11 @@ class ServiceCommand(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         _on_stop(signal.default_int_handler)
-        with suppress(KeyboardInterrupt):
-            self.run(**options)
+        try:
+            with suppress(KeyboardInterrupt):
+                self.run(**options)
+        except UserError as error:
+            raise CommandError(error) from None
         self.stdout.write("Stopped.")
 
     def announce(self, *lines: str) -> threading.Event:

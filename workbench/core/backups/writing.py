@@ -23,8 +23,15 @@ from workbench.core.backups.archive import Manifest, Table
 from workbench.core.errors import InputError
 from workbench.core.inputs import Progress, ignore_progress
 
-# Sessions would let a reader of the file sign in. Workers announce themselves anew.
-EMPTIED = ("django_session", "core_worker")
+# Every other table is backed up, whichever app adds it.
+EMPTIED = (
+    # Secrets, or the traces of them, that a reader of the file must not get.
+    "django_session",
+    "accounts_attempt",
+    "annotation_translationkey",
+    # Workers announce themselves anew.
+    "core_worker",
+)
 
 
 def write_backup(path: Path, progress: Progress = ignore_progress) -> Manifest:

@@ -1,14 +1,12 @@
 import socket
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from typing import Any
 
 from django.conf import settings
-from django.core.management import CommandError
 from django.db import connection
 from django.urls import reverse
-from filelock import FileLock, Timeout
 
 from workbench import web_server
 from workbench.core.commands import migrate
@@ -16,6 +14,7 @@ from workbench.core.first_run import setup_token
 from workbench.core.jobs import recovery
 from workbench.core.jobs.kinds import KINDS, QUEUES
 from workbench.core.models import Job, Project, User
+from workbench.core.upgrading import no_other_server
 from workbench.management.service import ServiceCommand, prepare_broker
 from workbench.supervisor import BEAT, Supervisor
 
@@ -40,11 +39,11 @@ class Command(ServiceCommand):
 
     def run(self, **options: Any) -> None:
         host, alone = options["host"], options["no_workers"]
+        migrate()
         with ExitStack() as stack:
             if not alone or connection.vendor == "sqlite":
-                stack.enter_context(_only_server())
+                stack.enter_context(no_other_server("Use that one, or stop it first."))
             listener = stack.enter_context(web_server.listen(host, options["port"]))
-            migrate()
             if not alone:
                 prepare_broker()
                 if not (options["no_demo"] or User.objects.exists() or Project.objects.exists()):
@@ -79,15 +78,6 @@ def _greeting(host: str, address: str, alone: bool) -> Iterator[str]:
     elif token:
         yield "\nCreate the administrator with this one-time link:"
         yield f"  {settings.PUBLIC_URL or address}{reverse('setup', args=[token])}"
-
-
-@contextmanager
-def _only_server() -> Iterator[None]:
-    try:
-        with FileLock(settings.HOME / "serve.lock", timeout=0):
-            yield
-    except Timeout:
-        raise CommandError(f"A server is already running on the data in {settings.HOME}.") from None
 
 
 def _requeue_orphans(queue: str) -> None:
