@@ -77,7 +77,7 @@ admin     admin     /api/backups/{backup}/
 
 # Under /projects/{project}/
 PAGES = """
-annotator annotator .
+annotator curator   .
 manager   manager   settings/
 manager   manager   team/
 -         manager   team/members/{member}/
@@ -124,6 +124,9 @@ annotator annotator read/{sentence}/word/?word=0
 -         annotator read/{sentence}/complete/
 annotator annotator read/{sentence}/uncertain/
 annotator annotator read/{sentence}/like/?position=0
+annotator annotator read/{sentence}/same/?start=0&end=1
+annotator annotator read/{sentence}/suggested/
+annotator curator   read/entity-types/
 annotator annotator search/
 annotator annotator search/lines/{sentence}-2.3/
 
@@ -217,6 +220,7 @@ curator   -         corpora/export/?format=cupt
 curator   -         corpora/unjoined/?format=conllu
 annotator curator   languages/
 annotator curator   languages/en/
+-         curator   matching/
 annotator -         occurrences/
 annotator -         occurrences/screen/
 annotator -         review/lines/{occurrence}/
@@ -233,7 +237,13 @@ annotator -         sentences/{sentence}/corrections/?position=0
 -         annotator sentences/{sentence}/tags/
 -         annotator sentences/{sentence}/bundles/
 -         annotator sentences/{sentence}/group/
+-         annotator sentences/{sentence}/entities/
+-         annotator sentences/{sentence}/accept/
+-         annotator sentences/{sentence}/mentions/
 -         annotator sentences/{sentence}/complete/
+annotator curator   entities/types/
+annotator -         entities/mentions/?sentence={sentence}&start=0&end=1
+annotator -         entities/next/?sentence={sentence}
 annotator -         morphology/word/?sentence={sentence}&position=0
 annotator -         morphology/like/?sentence={sentence}&position=0
 annotator -         morphology/uncertain/?corpus={corpus}
