@@ -9,7 +9,6 @@ from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 
 from annotation.models import How, Judgment, Layer, Occurrence, State
-from annotation.treebank.mwes import lies_inside
 from workbench.core.bulk import batches
 from workbench.core.models import Project
 from workbench.core.schemes import UNSURE
@@ -107,9 +106,7 @@ def _cover(occurrences: Sequence[Occurrence]) -> None:
         for position in occurrence.span:
             by_word[position].append(occurrence)
     for inner in (o for o in occurrences if o.state != State.SETTLED):
-        around = [
-            o for o in by_word[inner.span[0]] if o is not inner and lies_inside(inner.span, o.span)
-        ]
+        around = [o for o in by_word[inner.span[0]] if o is not inner and inner.lies_inside(o)]
         if any(outer.is_mwe for outer in around):
             inner.state = State.COVERED
         else:

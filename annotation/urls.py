@@ -2,7 +2,7 @@ from django.urls import path
 
 from annotation.api.corpora import CorpusViewSet
 from annotation.api.lines import ReviewViewSet
-from annotation.api.review import ActionViewSet, OccurrenceViewSet
+from annotation.api.review import ActionViewSet, MatchingViewSet, OccurrenceViewSet
 from annotation.apps import feature_modules
 from annotation.views import corpora, export, review, review_actions
 
@@ -25,6 +25,7 @@ api_routes: dict[str, type] = {
     "corpora": CorpusViewSet,
     "occurrences": OccurrenceViewSet,
     "actions": ActionViewSet,
+    "matching": MatchingViewSet,
     "review": ReviewViewSet,
 }
 

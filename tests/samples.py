@@ -26,3 +26,14 @@ def cupt(*sentences):
 def conllu(*sentences):
     lines = cupt(*sentences).split("\n")[1:]
     return "\n".join(line.rpartition("\t")[0] for line in lines)
+
+
+def parsed(*sentences):
+    """CoNLL-U for sentences written as `word/lemma/TAG/head/relation`, separated by spaces."""
+    text = ""
+    for sentence in sentences:
+        for number, word in enumerate(sentence.split(), 1):
+            form, lemma, tag, head, relation = word.split("/")
+            text += "\t".join([str(number), form, lemma, tag, *"__", head, relation, *"__"]) + "\n"
+        text += "\n"
+    return text

@@ -5,6 +5,8 @@ from annotation.treebank.flexible import FlexibleMatcher
 from annotation.treebank.headwords import cite
 from annotation.treebank.mwes import Mwe, Positions
 from lexicon.models import Entry
+from lexicon.sources.flexibility import OPEN
+from lexicon.sources.keys import match_key
 from workbench.core.models import Project
 
 
@@ -15,6 +17,13 @@ def is_matched(project: Project, entry: Entry, sentence: Sentence, span: Positio
     return (span, entry.pk) in matcher.find(sentence.source)
 
 
-def headword_for(sentence: Sentence, span: Positions, category: str) -> str:
-    """“Take into account” for “took … into account”, if the category is one that inflects."""
+def is_open(project: Project, entry: Entry) -> bool:
+    return entry.flexibility_with(entry.readings.of(project)) == OPEN
+
+
+def headword_for(project: Project, sentence: Sentence, span: Positions, category: str) -> str:
+    """“Take into account” for “took … into account”, unless the lexicon has the words as written."""
+    written = " ".join(sentence.forms[position] for position in span).lower()
+    if Entry.objects.of(project).filter(key=match_key(written)).exists():
+        return written
     return cite(sentence.source, Mwe(span, category), sentence.edition.corpus.language).headword

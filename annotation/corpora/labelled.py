@@ -14,7 +14,7 @@ from annotation.models.occurrences import UNDECIDED
 from annotation.settling import NEEDED
 from annotation.treebank import sentence as treebank
 from annotation.treebank.entities import Annotation
-from annotation.treebank.mwes import UNKNOWN, Mwe, Positions, encode, lies_inside
+from annotation.treebank.mwes import UNKNOWN, Mwe, Positions, encode
 from workbench.core import bulk
 
 
@@ -61,9 +61,8 @@ class Labelled:
         undecided = [o for o in self.occurrences if o.state in UNDECIDED]
         if not (undecided and self.complete):
             return {o.span for o in undecided}
-        answered = {o.span for o in undecided if o.state != State.OPEN}
-        inside = {o.span for o in undecided if any(lies_inside(o.span, a) for a in answered)}
-        return answered | inside
+        answered = [o for o in undecided if o.state != State.OPEN]
+        return {o.span for o in undecided if any(map(o.lies_inside, answered))}
 
     @property
     def _changed(self) -> list[Occurrence]:

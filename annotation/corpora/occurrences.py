@@ -185,8 +185,11 @@ class Matching:
         kept = [p for p in known if self.changed is not None and p[0] not in self.changed]
         for place in dict.fromkeys([*found, *marked, *judged, *kept]):
             occurrence = known.get(place) or found.get(place) or self._new(sentence, place)
-            if place in found and found[place].embeddable != occurrence.embeddable:
-                occurrence = found[place]  # its pattern follows its entry's flexibility
+            is_current = self.changed is None or place[0] in self.changed
+            if is_current and occurrence.embeddable != (place[0] in self._open):
+                # Its pattern follows its entry's flexibility.
+                imported, occurrence = occurrence.imported, self._new(sentence, place)
+                occurrence.imported = imported
             if place in marked:
                 occurrence.imported = marked[place]
             elif place in found:

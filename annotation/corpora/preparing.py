@@ -25,6 +25,7 @@ COLUMNS = (
     "rows",
     "tree",
     "iob",
+    "record",
     "layout",
 )
 PAGE_SENTENCES = 1_000
@@ -65,9 +66,11 @@ def digest(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest()) >> 1
 
 
-def may_match(matcher: FlexibleMatcher[int], sentence: Sentence, folded: str) -> bool:
+def may_match(
+    matcher: FlexibleMatcher[int], sentence: Sentence, folded: str, keys: list[str] | None = None
+) -> bool:
     """Errs only towards yes, for a sentence with contractions."""
-    return "\n" in folded or matcher.may_match(sentence)
+    return "\n" in folded or matcher.may_match(sentence, keys or matcher.keys.of(sentence.forms))
 
 
 class Preparer:
@@ -129,11 +132,13 @@ class Preparer:
         has_mwes = sentence.may_mark_mwes and bool(sentence.mwes)
         self._page.annotated |= has_mwes or sentence.has_mwe_column
         columns = "" if sentence.columns == CONLLU else " ".join(sentence.columns)
-        folded = self._fold(sentence)
-        if may_match(self._matcher, sentence, folded):
+        keys = self._matcher.keys.of(sentence.forms)
+        folded = self._fold(sentence, keys.copy())
+        if may_match(self._matcher, sentence, folded, keys):
             self._page.matching.add(key)
-        text = (words, folded, columns, sentence.rows, sentence.tree, sentence.iob, sentence.layout)
-        self._page.rows.append((self._edition_id, key, False, has_mwes, *text))
+        text = (sentence.rows, sentence.tree, sentence.iob, sentence.record, sentence.layout)
+        row = (self._edition_id, key, False, has_mwes, words, folded, columns, *text)
+        self._page.rows.append(row)
 
     def _count(self, sentence: Sentence) -> None:
         facts = self._page.facts
@@ -150,8 +155,7 @@ class Preparer:
             if list(sentence.columns) not in facts.layouts:
                 facts.layouts.append(list(sentence.columns))
 
-    def _fold(self, sentence: Sentence) -> str:
-        keys = list(map(self._matcher.keys.__getitem__, sentence.forms))
+    def _fold(self, sentence: Sentence, keys: list[str]) -> str:
         plain = f" {' '.join(keys)} "
         if not (contractions := sentence.contractions):
             return plain

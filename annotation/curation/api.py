@@ -112,6 +112,13 @@ class CuratedEntryViewSet(CuratorViewSet):
         """Share this project's own entries and readings with all that use the lexicon."""
         return self._act(Change.Kind.PROMOTE)
 
+    @extend_schema(parameters=FILTERS, request=serializers.FlexibilitySerializer, responses=CHANGED)
+    @action(detail=False, methods=["post"])
+    def flexibility(self, request: Request, **kwargs: Any) -> Response:
+        """The corpora are matched again for these entries. Their judgments are kept."""
+        asked = validated(serializers.FlexibilitySerializer, request.data)
+        return self._act(asked["flexibility"] or Change.Kind.DEFAULT)
+
     @extend_schema(request=serializers.MergeSerializer, responses=ChangeSerializer)
     @action(detail=False, methods=["post"])
     def merge(self, request: Request, **kwargs: Any) -> Response:

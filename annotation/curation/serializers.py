@@ -10,6 +10,7 @@ from annotation.curation.models import Candidate
 from lexicon.api import LinesField
 from lexicon.models import Entry, Reading
 from lexicon.models.history import Change, Difference
+from lexicon.sources.flexibility import FLEXIBILITIES
 from workbench.core.api.fields import id_field
 
 
@@ -54,6 +55,7 @@ class CuratedEntrySerializer(serializers.ModelSerializer):
         fields = [
             *("id", "headword", "variants", "status", "literal_use", "guideline", "readings"),
             *("revision", "shared", "merged_into", "source", "url", "occurrences", "mwe_share"),
+            "flexibility",
         ]
         read_only_fields = ["shared", "merged_into", "source", "url"]
 
@@ -66,6 +68,12 @@ class EntrySelectionSerializer(serializers.Serializer):
         if attrs["all"] == ("ids" in attrs):
             raise serializers.ValidationError("Give either `ids` or `all`.")
         return attrs
+
+
+class FlexibilitySerializer(EntrySelectionSerializer):
+    flexibility = serializers.ChoiceField(
+        list(FLEXIBILITIES), allow_blank=True, help_text="Empty to follow the category."
+    )
 
 
 class MergeSerializer(serializers.Serializer):

@@ -10,6 +10,7 @@ from django.db.models import Exists, F, OuterRef, Q
 from django.db.models.functions import Coalesce
 
 from annotation import gold
+from annotation.corpora.citing import is_open
 from annotation.corpora.occurrences import new_occurrence
 from annotation.judging import Answer
 from annotation.models import Action, Edition, How, Judgment, Layer, Occurrence, Sentence, positions
@@ -114,7 +115,10 @@ def _restore(project: Project, entry: Entry, judgments: Sequence[Judgment]) -> N
     found = Sentence.objects.of(project).filter(key__in={j.sentence_key for j in judgments})
     sentences = {sentence.key: sentence for sentence in found}
     places = [(sentences.get(j.sentence_key), positions.from_text(j.positions)) for j in judgments]
-    add(project, entry, [new_occurrence(s, entry.pk, span) for s, span in places if s])
+    free = is_open(project, entry)
+    add(
+        project, entry, [new_occurrence(s, entry.pk, span, is_open=free) for s, span in places if s]
+    )
 
 
 def _ledger(project: Project, sentence_keys: set[int]) -> Ledger:

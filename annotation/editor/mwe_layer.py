@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from annotation import gold
+from annotation.corpora.citing import headword_for, is_matched, is_open
 from annotation.corpora.labelled import Labelled
 from annotation.corpora.occurrences import new_occurrence
 from annotation.editor import candidates
@@ -13,8 +14,7 @@ from annotation.models import Action, How, Layer, Occurrence, State
 from annotation.review import labelling, visibility
 from annotation.review.choices import Choice, choices_for
 from annotation.review.scope import Scope
-from annotation.treebank.matching import Matcher
-from annotation.treebank.mwes import Positions, is_contiguous, lies_inside
+from annotation.treebank.mwes import Positions
 from lexicon.models import Entry
 from workbench.core.errors import UserError
 from workbench.core.schemes import LITERAL, UNSURE
@@ -57,17 +57,13 @@ def marks_in(scope: Scope, items: Sequence[Labelled]) -> Mapping[int, list[Mark]
             votes = sorted(given.votes.values()) if status == "disputed" else []
             unseen = status in ("open", "closed") and (given.votes or given.adjudicated)
             # That unmatched words are an occurrence at all tells that somebody marked them.
-            telling = unseen and not (gold.target_of(o) in hits or _is_spelled(item, o.span, entry))
+            telling = unseen and not (
+                gold.target_of(o) in hits or is_matched(scope.project, entry, item.sentence, o.span)
+            )
             if o.state != State.COVERED and not telling:
                 mark = Mark(o.key, o.span, entry, status, value, choices[entry.pk], votes)
                 marks[item.sentence.pk].append(mark)
     return marks
-
-
-def _is_spelled(item: Labelled, span: Positions, entry: Entry) -> bool:
-    matcher = Matcher((form, 0) for form in [entry.headword, *entry.variants.splitlines()])
-    found = matcher.find(item.sentence.forms, item.sentence.source.contractions)
-    return is_contiguous(span) and (span[0], span[-1] + 1, 0) in found
 
 
 def mark(edit: Edit, *, positions: Sequence[int], headword: str = "", category: str = "") -> Action:
@@ -75,16 +71,18 @@ def mark(edit: Edit, *, positions: Sequence[int], headword: str = "", category: 
     edit.check_words(positions)
     project, span = edit.scope.project, tuple(sorted(set(positions)))
     here = [o for o in edit.item.occurrences if o.span == span]
-    spelling = " ".join(edit.sentence.forms[position] for position in span).lower()
     shown = {mark.key for mark in marks_in(edit.scope, [edit.item])[edit.sentence.pk]}
     # Two people who mark the same words unawares answer one item, whatever each would call it.
     if hidden := next((o for o in here if o.key not in shown and o.state != State.COVERED), None):
         headword = hidden.entry.headword
-    headword = headword or (here[0].entry.headword if here else spelling)
+    headword = headword or (
+        here[0].entry.headword if here else headword_for(project, edit.sentence, span, category)
+    )
     entry, value = candidates.entry_for(project, headword=headword, category=category)
     if same := next((o for o in here if o.entry_id == entry.pk), None):
         return label(edit, occurrence=same.key, value=value)
-    [candidate] = candidates.add(project, entry, [new_occurrence(edit.sentence, entry.pk, span)])
+    new = new_occurrence(edit.sentence, entry.pk, span, is_open=is_open(project, entry))
+    [candidate] = candidates.add(project, entry, [new])
     answers = [candidate._replace(layer=Layer.MWE, value=value), candidate]
     return edit.record(answers, f"Marked “{entry}” as {value}", span[0])
 
@@ -108,7 +106,7 @@ def unmarked(edit: Edit) -> list[Answer]:
         return answers.get(gold.target_of(occurrence), gold.Answers()).votes.get(user, "")
 
     occurrences = edit.item.occurrences
-    marked = [o.span for o in occurrences if own(o) not in ("", LITERAL)]
+    marked = [o for o in occurrences if own(o) not in ("", LITERAL)]
     if unsure := next((o for o in occurrences if own(o) == UNSURE and o.unsure), None):
         raise UserError(f"You are still unsure of “{unsure.entry}” in this sentence.")
     return [
@@ -116,5 +114,5 @@ def unmarked(edit: Edit) -> list[Answer]:
         for o in occurrences
         if o.state in (State.OPEN, State.WAITING)
         and not own(o)
-        and not any(lies_inside(o.span, outer) for outer in marked)
+        and not any(map(o.lies_inside, marked))
     ]

@@ -63,13 +63,15 @@ class Arcs:
                 found.append(match)
         return found
 
-    def is_clause(self, match: Positions) -> bool:
-        """Whether the words close a clause that has no other verb, as German ones do.
+    def is_clause(self, match: Positions, *, split: bool) -> bool:
+        """Whether the words close a clause that has no other verb, or only pronouns part them.
 
-        That is surer than a parser's arcs across the whole of the clause.
+        Where word order is free, that is surer than a parser's arcs across the clause.
         """
-        between = set(range(match[0], match[-1])).difference(match)
-        if any(self._tags[word] == "VERB" for word in between):
+        between = {self._tags[word] for word in range(match[0], match[-1]) if word not in match}
+        if between <= {"PRON"}:
+            return True
+        if "VERB" in between and not split:
             return False
         return self._tags[match[-1] + 1 : match[-1] + 2] in ([], ["PUNCT"], ["CCONJ"], ["CONJ"])
 

@@ -1,24 +1,35 @@
 """Finding entries that inflect, have slots, or are open to gaps and reordering.
 
-Every spelling matches as written. Beyond that, each frame is filed under its rarest term, and is
-looked for only in a sentence that has all its terms, so the size of the lexicon hardly matters.
+Every spelling matches as written. Beyond that, each frame is filed under the rarest piece of its
+keys, and is looked for only in a sentence that has them all. Most frames are never looked at.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Generic
 
 from annotation.treebank import gaps
 from annotation.treebank.arcs import Arcs
-from annotation.treebank.frames import REFLEXIVE, SPLITTING, Frame, Places, frames_of
-from annotation.treebank.lemmas import LemmaKeys, base_language
+from annotation.treebank.frames import REFLEXIVE, Frame, Places, frames_of
+from annotation.treebank.lemmas import LemmaKeys, Word, base_language
 from annotation.treebank.matching import Contractions, Matcher, Value
 from annotation.treebank.mwes import Positions
 from annotation.treebank.sentence import Sentence
 from lexicon.sources.flexibility import FIXED, OPEN
 
 Present = dict[str, list[Positions]]  # the terms that a sentence has, and where
+
+
+class WordPieces(dict[Word, tuple[str, ...]]):
+    """The pieces of a word's keys that some frame has. Most words have none or one."""
+
+    def __init__(self, lemmas: LemmaKeys, wanted: Container[str]) -> None:
+        self.lemmas, self.wanted = lemmas, wanted
+
+    def __missing__(self, word: Word) -> tuple[str, ...]:
+        self[word] = tuple(filter(self.wanted.__contains__, _pieces(self.lemmas[word])))
+        return self[word]
 
 
 class FlexibleMatcher(Generic[Value]):
@@ -28,20 +39,21 @@ class FlexibleMatcher(Generic[Value]):
         self.language = base_language(language)
         self.exact = Matcher((spelling, value) for spelling, value, _ in spellings)
         self.keys = self.exact.keys
-        self._lemmas = LemmaKeys(self.language)
+        self._lemmas = LemmaKeys(self.language, self.keys)
         self._frames: dict[str, list[tuple[frozenset[str], Frame, Value]]] = defaultdict(list)
-        self._terms: set[str] = set()
         self.inflects = any(flexibility != FIXED for *_, flexibility in spellings)
         key_of = self.keys.__getitem__
-        counts = Counter(key_of(word) for spelling, *_ in spellings for word in spelling.split())
-        for spelling, value, flexibility in spellings:
-            for frame in frames_of(spelling, flexibility, self.language, key_of):
-                rarest = min(frame.terms, key=lambda t: (t == REFLEXIVE, counts[t], -len(t)))
-                self._frames[rarest].append((frozenset(frame.terms), frame, value))
-                self._terms.update(frame.terms)
-        self.is_exact = not self._frames
-        self._prefixes = {prefix for term in self._terms for prefix in _prefixes(term)}
-        self._anchors = {key for term in self._frames for key in (term, *_prefixes(term))}
+        frames = [
+            (_pieces(frame.terms), frame, value)
+            for spelling, value, flexibility in spellings
+            for frame in frames_of(spelling, flexibility, self.language, key_of)
+        ]
+        counts = Counter(chain.from_iterable(pieces for pieces, *_ in frames))
+        for framed in frames:
+            # Of pieces that are equally rare in the lexicon, the longest is rarest in text.
+            self._frames[min(framed[0], key=lambda p: (counts[p], -len(p), p))].append(framed)
+        self.is_exact = not frames
+        self._pieces = WordPieces(self._lemmas, counts)
 
     def find(self, sentence: Sentence, *, contracted: bool = True) -> list[tuple[Positions, Value]]:
         """Each match, by the sentence's own lemmas and dependency tree where it has them.
@@ -51,7 +63,7 @@ class FlexibleMatcher(Generic[Value]):
         contractions = sentence.contractions if contracted else {}
         exact = self.exact.find(sentence.forms, contractions)
         found = [(tuple(range(start, end)), value) for start, end, value in exact]
-        keys = list(map(self.keys.__getitem__, sentence.forms))
+        keys = self.keys.of(sentence.forms)
         if not (candidates := self._candidates(sentence, keys, contractions)):
             return found
         written = {(p, value) for positions, value in found for p in positions}
@@ -70,9 +82,8 @@ class FlexibleMatcher(Generic[Value]):
         sentence.forms = list(forms)
         return self.find(sentence)
 
-    def may_match(self, sentence: Sentence) -> bool:
-        """A quicker test that errs only towards yes. It ignores contractions."""
-        keys = list(map(self.keys.__getitem__, sentence.forms))
+    def may_match(self, sentence: Sentence, keys: list[str]) -> bool:
+        """A quicker test that errs only towards yes. It takes the words' keys, and no contractions."""
         if self.exact.occurs(keys):
             return True
         candidates = self._candidates(sentence, keys, {})
@@ -82,7 +93,7 @@ class FlexibleMatcher(Generic[Value]):
         """The values that these words are a form of, wherever they stand. Exact spellings win."""
         if exact := self.exact.lookup([sentence.forms[p] for p in positions]):
             return list(exact)
-        words, keys = set(positions), list(map(self.keys.__getitem__, sentence.forms))
+        words, keys = set(positions), self.keys.of(sentence.forms)
         return [
             value
             for frame, value, places in self._candidates(sentence, keys, sentence.contractions)
@@ -98,50 +109,60 @@ class FlexibleMatcher(Generic[Value]):
             return gaps.with_gaps(frame, places, keys, self.language)
         # Trees have mistakes, so words that stand just as in the headword need no arcs.
         found = gaps.adjacent(frame, places, keys) + arcs.find(frame, places)
-        if self.language in SPLITTING and not found:
-            return list(filter(arcs.is_clause, gaps.with_gaps(frame, places, keys, self.language)))
-        return found
+        if found or self.language == "en":
+            return found
+        near = gaps.with_gaps(frame, places, keys, self.language)
+        return [match for match in near if arcs.is_clause(match, split=frame.split)]
 
     def _candidates(
         self, sentence: Sentence, keys: list[str], contractions: Contractions
     ) -> list[tuple[Frame, Value, Places]]:
         """The frames all of whose terms are in the sentence."""
-        if not self.inflects and self._anchors.isdisjoint(keys):
+        if self.is_exact:
             return []
-        present = self._present(sentence, contractions)
-        terms = set(present)
+        words: Sequence[Word] = sentence.forms
+        if self.inflects:
+            words = list(zip(sentence.forms, sentence.column("LEMMA"), strict=True))
+        pieces = set(chain.from_iterable(map(self._pieces.__getitem__, words)))
+        for _, form in contractions.values():
+            pieces.update(self._pieces[form])
+        framed = [
+            (frame, value)
+            for piece in sorted(self._frames.keys() & pieces)
+            for needed, frame, value in self._frames[piece]
+            if needed <= pieces
+        ]
+        if not framed:
+            return []
+        present = self._present({t for frame, _ in framed for t in frame.terms}, words)
+        for start, (end, form) in contractions.items():
+            if start < end <= len(words) and (key := self.keys[form]) in present:
+                present[key] = sorted([*present[key], tuple(range(start, end))])
         return [
-            (frame, value, [_places(frame, t, present[t], keys) for t in frame.terms])
-            for term in present
-            for needed, frame, value in self._frames.get(term, ())
-            if needed <= terms
+            (frame, value, places)
+            for frame, value in framed
+            if all(places := [_places(frame, t, present[t], keys) for t in frame.terms])
         ]
 
-    def _present(self, sentence: Sentence, contractions: Contractions) -> Present:
-        lemmas = sentence.column("LEMMA") if self.inflects else [None] * len(sentence.forms)
-        words = list(map(self._lemmas.__getitem__, zip(sentence.forms, lemmas, strict=True)))
-        present: Present = defaultdict(list)
-        for position, keys in enumerate(words):
-            for key in keys:
-                if key in self._terms:
-                    present[key].append((position,))
-                if key in self._prefixes:
-                    for term, end in self._continued(key, words, position + 1):
-                        present[term].append(tuple(range(position, end)))
-        for start, (end, form) in contractions.items():
-            if start < end <= len(words) and (key := self.keys[form]) in self._terms:
-                present[key] = sorted([*present[key], tuple(range(start, end))])
+    def _present(self, terms: set[str], words: Sequence[Word]) -> Present:
+        """A corpus may have cut one term into several words, as it may "ding-dong"."""
+        present: Present = {term: [] for term in terms}
+        prefixes = {prefix for term in terms if " " in term for prefix in _prefixes(term)}
+        begun: list[tuple[str, int]] = []
+        for position, keys in enumerate(map(self._lemmas.__getitem__, words)):
+            if not begun and terms.isdisjoint(keys) and prefixes.isdisjoint(keys):
+                continue
+            runs = [(f"{first} {key}", start) for first, start in begun for key in keys]
+            runs += [(key, position) for key in keys]
+            for term, start in runs:
+                if term in terms:
+                    present[term].append(tuple(range(start, position + 1)))
+            begun = [run for run in runs if run[0] in prefixes]
         return present
 
-    def _continued(
-        self, key: str, words: list[tuple[str, ...]], end: int
-    ) -> Iterator[tuple[str, int]]:
-        """The terms that a corpus has cut into several words, as it may "ding-dong"."""
-        begun = [key]
-        while begun and end < len(words):
-            longer, end = [f"{first} {key}" for first in begun for key in words[end]], end + 1
-            yield from ((term, end) for term in longer if term in self._terms)
-            begun = [term for term in longer if term in self._prefixes]
+
+def _pieces(keys: Iterable[str]) -> frozenset[str]:
+    return frozenset(" ".join(keys).split())
 
 
 def _places(frame: Frame, term: str, spans: list[Positions], keys: list[str]) -> list[Positions]:

@@ -6,10 +6,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from annotation.treebank.frames import SPLITTING, is_possessive
-from annotation.treebank.lemmas import base_language, cited_reflexive, sound_lemma
+from annotation.treebank.lemmas import CITED_REFLEXIVES, base_language, sound_lemma
 from annotation.treebank.mwes import Mwe
 from annotation.treebank.sentence import EMPTY, Sentence
-from lexicon.sources.flexibility import FIXED, INFLECTING, OPEN, default_flexibility, freest
+from lexicon.sources.categories import category
+from lexicon.sources.flexibility import OPEN, default_flexibility, freest
 from lexicon.sources.keys import match_key
 
 VERBS = ("VERB", "AUX", "VB")
@@ -38,7 +39,7 @@ def cite(sentence: Sentence, mwe: Mwe, language: str) -> Citation:
     for position in _inflected(sentence, mwe, flexibility):
         words[position] = _lemma(sentence, position, language)
     if flexibility == OPEN:
-        words = {p: cited_reflexive(word, language) for p, word in words.items()}
+        words = {p: CITED_REFLEXIVES.get((language, match_key(w)), w) for p, w in words.items()}
     has_gap = False
     for previous, position in pairwise(positions):
         gap = sentence.forms[previous + 1 : position]
@@ -59,12 +60,10 @@ def commonest(citations: Sequence[Citation]) -> Citation:
 def _inflected(sentence: Sentence, mwe: Mwe, flexibility: str) -> list[int]:
     """The words to cite by their lemmas. “Fried eggs” is “fried egg”, not “fry egg”."""
     tags = sentence.tags
-    if flexibility == FIXED:
-        return []
     nouns = [p for p in mwe.positions if tags[p] in (*NOUNS, EMPTY)]
-    if flexibility == INFLECTING:
+    if flexibility != OPEN:
         heads = [p for p in nouns if sentence.heads[p] not in mwe.positions]
-        return heads[-1:]
+        return heads[-1:] if category(mwe.category) == "Noun" else []
     # With no verb among them, it has been tagged as something else, as participles often are.
     return _verbs(sentence, mwe) + nouns if _verbs(sentence, mwe) else _open_class(sentence, mwe)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from annotation.treebank.matching import WordKeys
 from annotation.treebank.sentence import EMPTY
 from lexicon.sources.keys import match_key
 
@@ -19,6 +20,11 @@ REFLEXIVES = {
     "es": ("se", "me te nos os"),
     "it": ("si", "mi ti ci vi"),
 }
+CITED_REFLEXIVES = {
+    (language, match_key(form)): cited
+    for language, (cited, forms) in REFLEXIVES.items()
+    for form in forms.split()
+}
 # The library gives one lemma a form, and these English forms have another.
 SECOND_LEMMAS = {
     **{"' s": "be", "an": "a", "left": "leave", "ground": "grind", "wound": "wind", "lay": "lie"},
@@ -30,6 +36,9 @@ SECOND_LEMMAS = {
 ENGLISH_ENDING = re.compile(r"(?=.*[aeiouy].*(?:ing|ed|s)$)(.{3,})(?:ing|ed|s)")
 # The library's names for languages that treebanks name otherwise.
 LIBRARY_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "sme": "se"}
+
+# A form with its lemma, where `_` asks for a guess, or a form alone where no lemma is wanted.
+Word = tuple[str, str] | str
 
 
 def base_language(code: str) -> str:
@@ -65,28 +74,28 @@ def sound_lemma(form: str, lemma: str, language: str) -> str:
     if lemma == EMPTY:
         return guess_lemma(form, language)
     if lemma.isalpha() and can_lemmatise(language):
-        code, guess = _library_code(language), guess_lemma(form, language)
-        if guess != lemma and not simplemma.is_known(lemma, code):
+        code = _library_code(language)
+        if not simplemma.is_known(lemma, code):
+            guess = guess_lemma(form, language)
             return guess if guess.strip() and simplemma.is_known(guess, code) else lemma
     return lemma
 
 
-def cited_reflexive(key: str, language: str) -> str:
-    cited, forms = REFLEXIVES.get(language, ("", ""))
-    return cited if key.replace(" ", "") in forms.split() else key
+class LemmaKeys(dict[Word, tuple[str, ...]]):
+    """The keys of each word, worked out once."""
 
+    def __init__(self, language: str, keys: WordKeys) -> None:
+        self.language, self._keys = language, keys
 
-class LemmaKeys(dict[tuple[str, str | None], tuple[str, ...]]):
-    """The keys of each (form, lemma), worked out once. A lemma `_` is guessed, and None is unwanted."""
-
-    def __init__(self, language: str) -> None:
-        self.language = language
-
-    def __missing__(self, word: tuple[str, str | None]) -> tuple[str, ...]:
-        form, lemma = word
-        key = match_key(form)
+    def __missing__(self, word: Word) -> tuple[str, ...]:
+        form, lemma = (word, None) if isinstance(word, str) else word
+        key = self._keys[form]
         lemmas = [] if lemma is None else self._lemmas(form, key, lemma)
-        keys = (key, cited_reflexive(key, self.language), *map(match_key, lemmas))
+        keys = (
+            key,
+            CITED_REFLEXIVES.get((self.language, key)),
+            *map(self._keys.__getitem__, lemmas),
+        )
         self[word] = tuple(dict.fromkeys(filter(None, keys)))
         return self[word]
 

@@ -22,6 +22,9 @@ class WordKeys(dict[str, str]):
         key = self[form] = match_key(form)
         return key
 
+    def of(self, forms: Iterable[str]) -> list[str]:
+        return list(map(self.__getitem__, forms))
+
 
 class Matcher(Generic[Value]):
     def __init__(self, spellings: Iterable[tuple[str, Value]]) -> None:
@@ -46,7 +49,7 @@ class Matcher(Generic[Value]):
         self, forms: Sequence[str], contractions: Contractions | None = None
     ) -> list[tuple[int, int, Value]]:
         """Each match as (start, end, value), nested and overlapping ones too."""
-        keys, index = list(map(self.keys.__getitem__, forms)), self._index
+        keys, index = self.keys.of(forms), self._index
         if contractions:
             return list(dict.fromkeys(self._find_contracted(keys, contractions)))
         found = []

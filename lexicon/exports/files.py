@@ -88,7 +88,8 @@ class Export:
         # Excel reads a CSV file as UTF-8 only if it starts with a byte-order mark.
         yield "\ufeff" * is_csv
         for row in self._rows():
-            yield _csv_line(map(str, row)) if is_csv else _tsv_line(map(str, row))
+            cells = (table.as_text(str(cell)) for cell in row)
+            yield _csv_line(cells) if is_csv else _tsv_line(cells)
 
     def _json_lines(self) -> Iterator[str]:
         for item in self._items():
@@ -123,7 +124,7 @@ class Export:
 
 def _csv_line(cells: Iterable[str]) -> str:
     line = io.StringIO()
-    csv.writer(line).writerow(map(table.as_text, cells))
+    csv.writer(line).writerow(cells)
     return line.getvalue()
 
 

@@ -22,7 +22,7 @@ class Migration(migrations.Migration):
                 ],
                 db_default="",
                 default="",
-                help_text="By category, verbs are open, nouns inflect, and the rest are fixed.",
+                help_text="Verbs and idioms are open; nouns, adjectives, phrases and proverbs inflect.",
                 max_length=10,
             ),
         ),

@@ -132,7 +132,7 @@ class Entry(models.Model):
         blank=True,
         default="",
         db_default="",
-        help_text="By category, verbs are open, nouns inflect, and the rest are fixed.",
+        help_text="Verbs and idioms are open; nouns, adjectives, phrases and proverbs inflect.",
     )
     literal_use = models.BooleanField("often literal", default=False)
     guideline = models.TextField(blank=True, help_text="Shown to annotators beside its lines.")

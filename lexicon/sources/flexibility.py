@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from lexicon.sources.categories import known_category
+from lexicon.sources.categories import category
 from workbench.core.schemes import PARSEME_VERBAL
 
 FIXED, INFLECTING, OPEN = "fixed", "inflecting", "open"
@@ -16,14 +16,18 @@ SYNONYMS = {label.lower(): name for name, label in FLEXIBILITIES.items()} | {
     **dict.fromkeys(["flexible", "gappy", "gaps"], OPEN),
 }
 
-BY_CATEGORY = {"Noun": INFLECTING, "Verb": OPEN, "Idiom": OPEN}
+# By Wiktionary's names, and two of STREUSLE's that have none there.
+BY_CATEGORY = {
+    **dict.fromkeys(["Noun", "Adjective", "Phrase", "Proverb", "AUX", "DISC"], INFLECTING),
+    **dict.fromkeys(["Verb", "Idiom"], OPEN),
+}
 
 
 @lru_cache(maxsize=1024)
 def _of_category(name: str) -> str:
     if name.removeprefix("V.") in PARSEME_VERBAL:  # STREUSLE writes V.VID
         return OPEN
-    return BY_CATEGORY.get(known_category(name) or "", FIXED)
+    return BY_CATEGORY.get(category(name), FIXED)
 
 
 def default_flexibility(categories: Iterable[str]) -> str:

@@ -23,7 +23,7 @@ CHARACTERS = {letter: character for character, letter in LETTERS.items()}
 
 
 def rows(entry: EntryRecord) -> Iterator[list[str]]:
-    """The cells of COLUMNS for each reading. For CSV, pass each cell through `as_text`."""
+    """The cells of COLUMNS for each reading. For CSV and TSV, pass each cell through `as_text`."""
     for reading in entry.readings or [ReadingRecord("")]:
         yield [
             _escaped(entry.headword),

@@ -9,9 +9,13 @@ from playwright.sync_api import expect
 
 from tests.browser.chromium import sign_in, snapshot
 from tests.installation import installed
-from tests.samples import conllu
+from tests.samples import conllu, parsed
 
 VALUES = {"1": "ADV", "2": "PRON", "0": "literal"}
+GAPPED = (
+    "She/she/PRON/2/nsubj took/take/VERB/0/root her/she/PRON/4/nmod:poss advice/advice/NOUN/2/obj "
+    "into/into/ADP/6/case account/account/NOUN/2/obl"
+)
 # Notes the lines of each screen as it is drawn.
 WATCH = """() => {
   const note = () => drawn.push(...[...document.querySelectorAll(".line")].map((line) => line.dataset.occurrence));
@@ -26,10 +30,15 @@ def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("review")
     (folder / "words.tsv").write_text("headword\tpos\na bit\tAdverb\na bit\tPronoun\n")
     (folder / "many.conllu").write_text(conllu(*(f"w{n}/X a/DET bit/NOUN" for n in range(400))))
+    (folder / "verbs.tsv").write_text("headword\tpos\ntake into account\tVerb\n")
+    (folder / "gaps.conllu").write_text(parsed(GAPPED))
     with installed(folder / "home") as installation:
         installation.run("import_lexicon", folder / "words.tsv", "--lexicon", "Keys")
         installation.run("import_corpus", folder / "many.conllu", "--project", "Keys")
         installation.add_members("Keys", bob="annotator")
+        installation.run("import_lexicon", folder / "verbs.tsv", "--lexicon", "Gaps")
+        installation.run("import_corpus", folder / "gaps.conllu", "--project", "Gaps")
+        installation.add_members("Gaps", carol="curator")
         installation.start("--no-demo")
         yield installation
     assert "Traceback" not in "".join(installation.output), "".join(installation.output)
@@ -122,3 +131,25 @@ def test_a_reading_and_a_doubt_are_added_from_the_keyboard(page, review):
     expect(page.locator(".line .chip").nth(1)).to_have_text("unsure")
     wait_until_saved(page)
     assert [value for _, value in review()] == ["DET", "unsure"]
+
+
+def test_a_gapped_occurrence_is_labelled_before_the_script_loads_and_exported(server, page):
+    sign_in(page, server, "carol")
+    held = []
+    page.route("**/review*.js", lambda route: held.append(route))
+    with page.expect_request("**/review*.js"):
+        page.goto(f"{server.url}/projects/gaps/review/", wait_until="commit")
+    line = page.locator(".line")
+    expect(line.locator("mark")).to_have_text(["took", "into account"])
+    expect(line.locator(".gap")).to_have_text("her advice")
+    press(page, "1")
+    held.pop().continue_()
+    expect(line).to_have_attribute("data-status", "decided")
+    wait_until_saved(page)
+    snapshot(page, "review-gap")
+    page.goto(f"{server.url}/projects/gaps/export/")
+    page.locator("[name=format][value=cupt]").check()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    rows = download.value.path().read_text().strip().splitlines()[1:]
+    assert [row.split("\t")[-1] for row in rows] == ["*", "1:VERB", "*", "*", "1", "1"]

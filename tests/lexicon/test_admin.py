@@ -84,8 +84,8 @@ def test_search_filters_and_sorting(project, people, signed_in, add_entries, imp
         "share=mostly": ["a bit"],
         "share=never": ["as well"],
         "share=undecided": ["as well as"],
-        "frequency=1&o=5.-1": ["as well", "a bit", "as well as"],
-        "frequency=1&o=6": ["a bit", "as well", "as well as"],
+        "frequency=1&o=6.-1": ["as well", "a bit", "as well as"],
+        "frequency=1&o=7": ["a bit", "as well", "as well as"],
     }.items():
         assert listed(carol, query) == expected, query
 
@@ -96,7 +96,7 @@ def test_the_query_count_does_not_grow_with_the_page(project, signed_in, add_ent
     def counts():
         everything = Entry.objects.values_list("headword", flat=True)
         for request in (
-            lambda: carol.get(f"{LIST}?o=5"),
+            lambda: carol.get(f"{LIST}?o=6"),
             lambda: act(carol, "reject", *everything.all()),
             lambda: carol.get(Change.objects.last().get_absolute_url()),
             lambda: carol.post(Change.objects.last().get_absolute_url()),

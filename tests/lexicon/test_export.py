@@ -101,6 +101,8 @@ def test_tsv_has_a_header_counts_and_the_licence(exported):
 
 def test_formulas_stay_text(exported):
     assert ",\"'=1+1" in exported("csv").read_text()
+    last = exported("tsv").read_text().splitlines()[-1].split("\t")
+    assert (last[2][:5], last[3]) == ("'=1+1", "'-ish")
     cell = openpyxl.load_workbook(exported("xlsx")).active["C4"]
     assert (cell.data_type, cell.value[:4]) == ("s", "=1+1")
 

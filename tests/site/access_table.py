@@ -197,6 +197,7 @@ curator   curator   curation/entries/{entry}/
 -         curator   curation/entries/accept/
 -         curator   curation/entries/reject/
 -         curator   curation/entries/promote/
+-         curator   curation/entries/flexibility/
 -         curator   curation/entries/merge/
 curator   -         curation/changes/
 curator   -         curation/changes/{change}/

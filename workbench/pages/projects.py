@@ -16,7 +16,7 @@ from models_ml.models import ModelVersion
 from workbench.core import schemes
 from workbench.core.access import Request, project_view
 from workbench.core.forms import errors_on
-from workbench.core.models import Job, Project, User
+from workbench.core.models import Job, Project, Role, User
 
 
 class ProjectForm(forms.Form):
@@ -50,10 +50,10 @@ def home(request: Request) -> HttpResponse:
     return render(request, "workbench/home.html", {"form": form, "projects": projects})
 
 
-@project_view()
+@project_view(write=Role.CURATOR)
 def overview(request: Request) -> HttpResponse:
     project = request.project
-    if request.method == "POST" and request.role.curates:
+    if request.method == "POST":
         return redirect(start_matching(project))
     corpora = list(Corpus.objects.of(project).select_related("edition"))
     context: dict[str, Any] = {

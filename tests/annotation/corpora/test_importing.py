@@ -52,14 +52,14 @@ def test_a_files_gold_is_imported_with_what_it_leaves_literal(add_entries, impor
         ("Cats", "as well"): State.COVERED,
         ("He", "as well"): "literal",
         ("It", "a bit"): State.OPEN,
-        ("She", "gave up"): "VPC",
+        ("She", "give up"): "VPC",
     }
     assert export("cupt") == MARKED
 
 
 def test_an_entry_made_from_gold_stays_in_its_project(empty_project, import_text):
     import_text(MARKED, "marked.cupt")
-    entry = Entry.objects.of(empty_project).get(headword="gave up")
+    entry = Entry.objects.of(empty_project).get(headword="give up")
     assert not entry.shared
     assert [(r.pos, r.project) for r in entry.readings.all()] == [("VPC", empty_project)]
 
