@@ -49,7 +49,7 @@ class CandidateFilter(forms.Form):
     least = forms.IntegerField(
         label="Seen at least",
         required=False,
-        min_value=3,
+        min_value=1,
         max_value=10**6,
         widget=forms.NumberInput({"placeholder": LEAST_COUNT}),
     )
@@ -60,6 +60,10 @@ class CandidateFilter(forms.Form):
         self.project, self.corpora = project, list(Corpus.objects.of(project))
         named = [(corpus.pk, f"{corpus} ({corpus.split})") for corpus in self.corpora]
         self.fields["corpus"].choices = [("", "Training corpora"), *named]  # type: ignore[attr-defined]
+        self.by_model = data.get("measure") == "expected"
+        if self.by_model:  # a tagger reads the training corpora, and one sighting may be enough
+            self.fields["corpus"].disabled = True
+            self.fields["least"].widget.attrs["placeholder"] = 1
 
     def clean_tags(self) -> str:
         """As a regular expression."""
@@ -69,8 +73,8 @@ class CandidateFilter(forms.Form):
         return " ".join(f"({word.replace('*', '[A-Z]+')})" for word in words)
 
     @property
-    def by_model(self) -> bool:
-        return self.is_valid() and self.cleaned_data["measure"] == "expected"
+    def offered_by_models(self) -> int:
+        return CandidateFilter(self.project, {"measure": "expected"}).candidates().count()
 
     @cached_property
     def found(self) -> Discovery | None:
@@ -88,16 +92,15 @@ class CandidateFilter(forms.Form):
             everything = Candidate.objects.filter(discovery__in=discovery.by_models(self.project))
         asked, measure = self.cleaned_data, self.cleaned_data["measure"] or "log_likelihood"
         rows = everything.lacking(self.project).dismissed(self.project, asked["dismissed"])
-        is_thinned = not (self.by_model or asked["dismissed"])
         if asked["tags"]:
             rows = rows.filter(tags__regex=f"^{asked['tags']}$")
         elif asked["shape"] in SHAPES:
             rows = rows.filter(shape=asked["shape"])
-        elif is_thinned and not asked["shape"] and everything.exclude(shape="").exists():
-            rows = rows.exclude(shape__in=["", "name"])
+        elif not (asked["shape"] or asked["dismissed"]) and everything.exclude(shape="").exists():
+            rows = rows.exclude(shape__in=["name"] if self.by_model else ["", "name"])
         if measure == "fixed":
             rows = rows.filter(fixed__gt=0)
-        if asked["least"] or (is_thinned and measure != "fixed"):
+        if asked["least"] or not (measure in ("fixed", "expected") or asked["dismissed"]):
             rows = rows.filter(count__gte=asked["least"] or LEAST_COUNT)
         if last := everything.filter(pk=after or 0).first():
             score = getattr(last, measure)

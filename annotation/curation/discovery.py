@@ -16,7 +16,7 @@ from lexicon.curation.steps import Step, record
 from lexicon.models import Entry
 from lexicon.models.history import Change
 from lexicon.services import local
-from lexicon.sources.flexibility import OPEN, default_flexibility
+from lexicon.sources.flexibility import default_flexibility, freest
 from lexicon.sources.keys import match_key
 from workbench.core import bulk
 from workbench.core.errors import UserError
@@ -122,10 +122,12 @@ def _make_entry(project: Project, user: User, candidate: Candidate, pos: str) ->
     """The entry is the project's own until it is promoted, so it cannot leak into a tagger."""
     change = editing.begin(Curator(user, project.lexicon, [project]), Change.Kind.ADD)
     is_new = not Entry.objects.of(project).filter(key=candidate.key).exists()
-    entry = local.add_entry(project, headword=candidate.text, pos=pos, source="discovery")
+    usual = default_flexibility([pos])
+    needed = "" if freest([usual, candidate.flexibility]) == usual else candidate.flexibility
+    entry = local.add_entry(
+        project, headword=candidate.text, pos=pos, source="discovery", flexibility=needed
+    )
     if is_new:
-        if candidate.flexibility == OPEN != default_flexibility([pos]):
-            Entry.objects.filter(pk=entry.pk).update(flexibility=OPEN)
         record(change, [Step(entry.pk, "status", Entry.Status.REJECTED, entry.status)])
     editing.finish(change)
     return entry

@@ -61,10 +61,6 @@ def discovery_page(request: Request) -> HttpResponse:
     context = {
         "form": form,
         "job": None if form.by_model else discovery.unfinished(project, corpus),
-        "offered_by_model": Candidate.objects.filter(discovery__in=discovery.by_models(project))
-        .lacking(project)
-        .dismissed(project, False)
-        .count(),
         "editions": editions,
         "is_stale": form.found and not form.by_model and form.found.editions != editions,
         "candidates": candidates,

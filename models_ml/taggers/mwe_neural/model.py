@@ -20,9 +20,9 @@ from models_ml.taggers.mwe_neural.lessons import Claim, Lesson
 from models_ml.taggers.mwe_neural.network import Inventory, Network, Scores
 from models_ml.taggers.neural import weights
 from models_ml.taggers.neural.batching import by_length
-from models_ml.taggers.neural.devices import best_device, seeded, without_denormals
+from models_ml.taggers.neural.devices import best_device
 from models_ml.taggers.neural.encoder import Encoder, Sentences
-from models_ml.taggers.neural.fitting import Figures, Meter, Schedule, fit
+from models_ml.taggers.neural.fitting import Figures, Meter, Schedule, fit, repeatable
 from models_ml.taggers.protocol import Example, Prediction, Report, TrainingData
 from models_ml.taggers.readings import no_opinion, nothing_to_learn
 
@@ -56,7 +56,7 @@ class MweNeural:
             raise nothing_to_learn()
         evidence, hints = Evidence.learn(replace(data, train=train))
         config = replace(config, encoder=config.encoder_for(data.language))
-        with seeded(seed), without_denormals():
+        with repeatable(seed):
             tagger = cls(config, _inventory(train, hints), evidence)
             taught = [
                 lessons.lesson(example, found, tagger.inventory.planes, config.presumption)
