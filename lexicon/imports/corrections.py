@@ -9,8 +9,7 @@ import zlib
 from collections.abc import Iterable
 from typing import Any
 
-from django.utils.crypto import salted_hmac
-
+from lexicon.models import Lexicon
 from lexicon.sources.merging import Content, Wording
 from lexicon.sources.records import EntryRecord
 from lexicon.sources.word_list import tidied
@@ -21,8 +20,7 @@ Cell = tuple[str | None, str, Any]
 
 class Checksums:
     def __init__(self, lexicon_id: int | None) -> None:
-        # To any other lexicon, here or elsewhere, an export is a word list like the rest.
-        self._seed = int.from_bytes(salted_hmac("lexicon", str(lexicon_id)).digest()[:4])
+        self._seed = Lexicon.objects.get(pk=lexicon_id).seed if lexicon_id else 0
 
     def of(self, record: EntryRecord) -> str:
         """Of the cells as an import will read them."""

@@ -1,3 +1,4 @@
+import secrets
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, Self
@@ -17,11 +18,17 @@ class LexiconQuerySet(models.QuerySet["Lexicon"]):
         return self.filter(pk__in=Project.objects.open_to(user, Role.CURATOR).values("lexicon"))
 
 
+def new_seed() -> int:
+    return secrets.randbits(32)
+
+
 class Lexicon(models.Model):
     name = models.CharField(max_length=110, unique=True)
     language = models.CharField(max_length=20, default="en")
     # Counts changes, so that a corpus can tell which entries it has yet to match.
     revision = models.PositiveIntegerField(default=0)
+    # Of its exports' checksums. To any other lexicon, here or elsewhere, they are plain word lists.
+    seed = models.BigIntegerField(default=new_seed, editable=False)
 
     objects = LexiconQuerySet.as_manager()
 
