@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from annotation.corpora import editions
 from annotation.corpora.exporting import FORMATS, TAGS, UNDECIDED, Export
-from annotation.models import Corpus, Split
+from annotation.models import Corpus, Split, Tally
 from annotation.views.corpora import import_uploads
 from workbench.core.access import require
 from workbench.core.api.base import ProjectViewSet
@@ -31,11 +31,19 @@ class CorpusSerializer(serializers.ModelSerializer):
         help_text="In the source, by type.",
     )
     files = serializers.JSONField(source="edition.files", read_only=True)
+    occurrences = serializers.SerializerMethodField(help_text="Their `total`, and the `decided`.")
 
     class Meta:
         model = Corpus
-        fields = ["id", "name", "split", "language", "sentences", "words", "entities", "files"]
+        fields = [
+            *("id", "name", "split", "language", "sentences", "words"),
+            *("occurrences", "entities", "files"),
+        ]
         read_only_fields = ["name", "language"]
+
+    def get_occurrences(self, corpus: Corpus) -> dict[str, int]:
+        totals = Tally.objects.filter(edition=corpus.edition).totals()
+        return {name: totals[name] for name in ("total", "decided")}
 
 
 class CorpusImportSerializer(serializers.Serializer):
@@ -67,7 +75,7 @@ class ExportSerializer(serializers.Serializer):
     undecided = serializers.ChoiceField(
         list(UNDECIDED),
         required=False,
-        help_text="What IOB files do with undecided words. By default, mark.",
+        help_text="What files of entities do with undecided words. By default, mark.",
     )
     join = serializers.BooleanField(
         required=False, help_text="Write function-word MWEs as `fixed`, or as one constituent."

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, Q
@@ -17,6 +18,7 @@ from annotation.treebank.mwes import NONE, Positions
 from annotation.treebank.sentence import CONLLU, MWE_COLUMN, Sentence
 from annotation.treebank.write import Coded, write
 from annotation.treebank.write_entities import iob_text, with_entities
+from annotation.treebank.write_record import record_text
 from workbench.core import bulk
 from workbench.core.errors import UserError
 from workbench.core.models import Project
@@ -28,6 +30,7 @@ FORMATS = {
     "ptb": "Penn brackets, with MWEs marked on their words' tags",
     "iob2": "IOB2: entities, a word a line",
     "iob": "IOB in the file's own scheme, such as IOB1 or BIOES",
+    "ner-jsonl": "JSON lines of entities: the file's own records, or tokens and ner_tags",
     "jsonl": "JSON lines: everything, with each person's judgments",
 }
 UNDECIDED = {
@@ -35,7 +38,7 @@ UNDECIDED = {
     "skip": "Leave out their sentences",
     "outside": "Tag them O, as if they were in no entity",
 }
-IOB = ("iob2", "iob")
+OF_ENTITIES = ("iob2", "iob", "ner-jsonl")
 RAW = ("pk", "words", "columns", "rows", "tree")
 TAGS = {"revised": "Revised: with corrections and normalisation", "original": "As in the source"}
 
@@ -71,8 +74,8 @@ class Export:
     def __post_init__(self) -> None:
         if self.join and self.format == "jsonl":
             raise UserError("JSON lines keep the trees as they came. Join MWEs in another format.")
-        if self.join and self.format in IOB:
-            raise UserError("IOB files have no trees. Join MWEs in another format.")
+        if self.join and self.format in OF_ENTITIES:
+            raise UserError("Files of entities have no trees. Join MWEs in another format.")
         corpora = Corpus.objects.filter(project=self.project).select_related("edition")
         chosen = {"name": self.corpus, "split": self.split}
         corpora = corpora.filter(**{name: value for name, value in chosen.items() if value})
@@ -96,7 +99,8 @@ class Export:
             else self.project.slug
         )
         split = f".{self.split}" if self.split and self.split not in stem else ""
-        return f"{stem}{split}.{self.format}"
+        ending = self.format.removeprefix("ner-")
+        return f"{stem.removesuffix(f'.{ending}')}{split}.{ending}"
 
     @property
     def counts(self) -> dict[str, int]:
@@ -110,13 +114,15 @@ class Export:
     def pieces(self) -> Iterator[str]:
         if self.format == "jsonl":
             return (line for corpus in self.corpora for line in jsonl.lines(corpus))
-        if self.format in IOB:
-            return self._iob()
+        if self.format in OF_ENTITIES:
+            return self._entities()
         layouts = [tuple(layout) for corpus in self.corpora for layout in corpus.current.layouts]
         return write(self.format, self._sentences(), layouts)
 
-    def _iob(self) -> Iterator[str]:
-        scheme = self._kept_scheme()
+    def _entities(self) -> Iterator[str]:
+        scheme = "" if self.format == "ner-jsonl" else self._kept_scheme()
+        text = record_text if self.format == "ner-jsonl" else partial(iob_text, scheme=scheme)
+        owed = ""  # the blank line that a file lacked at its end, if another follows it
         for corpus in self.corpora:
             for item in labelled(corpus.current.sentences.all()):
                 source = item.sentence.source
@@ -126,9 +132,11 @@ class Export:
                     self.left_out.update(sentences=1, words=len(source.forms))
                 elif source.forms or (scheme and source.iob):
                     decided = Annotation(entities.entities)
-                    yield iob_text(
-                        source, decided if self.undecided == "outside" else entities, scheme
+                    piece = owed + text(
+                        source, decided if self.undecided == "outside" else entities
                     )
+                    owed = "\n" * bool(scheme and source.iob.endswith("\n"))
+                    yield piece.removesuffix(owed)
             _check_current(corpus)
 
     def _kept_scheme(self) -> str:

@@ -16,6 +16,8 @@ from annotation.api.review import ActionSerializer
 from annotation.corpora.labelled import labelled
 from annotation.editor import completing, editing, mwe_layer, passages, tag_layer
 from annotation.editor.showing import show
+from annotation.entities import marking
+from annotation.entities import serializers as entity_shapes
 from annotation.models import Action, Layer, Sentence
 from annotation.morphology import choosing
 from annotation.morphology.words import LINES
@@ -88,12 +90,15 @@ class CompletionSerializer(EditSerializer):
     complete = serializers.BooleanField(default=True)
 
 
-EDITS: dict[str, tuple[type[EditSerializer], Callable[..., Action]]] = {
+EDITS: dict[str, tuple[type[TokenSerializer], Callable[..., Action]]] = {
     "mwes": (MarkingSerializer, mwe_layer.mark),
     "labels": (MweLabelSerializer, mwe_layer.label),
     "tags": (CorrectionSerializer, tag_layer.correct),
     "bundles": (BundleChoiceSerializer, choosing.choose),
     "group": (TagGroupSerializer, choosing.spread),
+    "entities": (entity_shapes.EntityMarkingSerializer, marking.mark),
+    "accept": (entity_shapes.AcceptanceSerializer, marking.accept),
+    "mentions": (entity_shapes.MentionGroupSerializer, marking.spread),
     "complete": (CompletionSerializer, completing.mark_complete),
 }
 
@@ -108,6 +113,8 @@ def apply_edit(scope: Scope, sentence: Sentence, kind: str, data: Any) -> Action
 class WordSerializer(serializers.Serializer):
     form = serializers.CharField()
     tags = serializers.DictField(child=serializers.CharField())
+    head = serializers.IntegerField(allow_null=True, help_text="A position; -1 for the root.")
+    deprel = serializers.CharField()
     corrected = serializers.BooleanField()
     unsettled = serializers.ListField(
         child=serializers.CharField(), help_text="The columns that wait for a curator."
@@ -126,7 +133,9 @@ class MarkSerializer(serializers.Serializer):
 class SentenceSerializer(serializers.Serializer):
     key = serializers.CharField()
     words = WordSerializer(many=True)
+    tree = serializers.CharField(source="source.tree", help_text="In brackets, or empty.")
     occurrences = MarkSerializer(many=True, source="marks")
+    entities = entity_shapes.EntityMarkSerializer(many=True)
     complete = serializers.DictField(
         child=serializers.CharField(), help_text="For each layer: open, mine or others."
     )
@@ -146,6 +155,9 @@ class SentenceQuerySerializer(serializers.Serializer):
     corpus = serializers.IntegerField(default=None, min_value=1, max_value=2**62)
     unsettled = serializers.BooleanField(
         default=False, help_text="Only those with something for a curator to settle."
+    )
+    open = serializers.ChoiceField(
+        list(completing.LAYERS), default=None, help_text="Only those that wait for you on a layer."
     )
 
 
@@ -193,11 +205,13 @@ class SentenceViewSet(ProjectViewSet):
         query = validated(SentenceQuerySerializer, request.query_params)
         scope = Scope(self.project, self.user, self.role, corpus=query["corpus"])
         sentences = Sentence.objects.filter(edition__in=scope.editions).order_by("pk")
-        ids: Any = (
-            passages.to_settle(scope)
-            if query["unsettled"]
-            else sentences.values_list("pk", flat=True)
-        )
+        ids: Any = sentences.values_list("pk", flat=True)
+        if query["unsettled"]:
+            ids = sorted({*passages.to_settle(scope), *passages.to_settle(scope, Layer.ENTITIES)})
+        if query["open"]:
+            finished, wanted = completing.finished(scope, query["open"]), set(ids)
+            rows = sentences.exclude(words="").values_list("pk", "key")
+            ids = [pk for pk, key in rows if pk in wanted and key not in finished]
         page = self.paginate_queryset(ids) or []
         return self.get_paginated_response(self._shown(Sentence.objects.filter(pk__in=page)))
 
@@ -242,6 +256,24 @@ class SentenceViewSet(ProjectViewSet):
     def group(self, request: Request, **kwargs: Any) -> Response:
         """Give one bundle to other words of this word's form, as one action."""
         return self._edit("group")
+
+    @edit_schema("entities")
+    @action(detail=True, methods=["post"])
+    def entities(self, request: Request, **kwargs: Any) -> Response:
+        """Give a span an entity type, in place of what it overlaps. A curator's answer is final."""
+        return self._edit("entities")
+
+    @edit_schema("accept")
+    @action(detail=True, methods=["post"])
+    def accept(self, request: Request, **kwargs: Any) -> Response:
+        """Accept suggested entities, and perhaps mark the sentence complete, as one action."""
+        return self._edit("accept")
+
+    @edit_schema("mentions")
+    @action(detail=True, methods=["post"])
+    def mentions(self, request: Request, **kwargs: Any) -> Response:
+        """Give one type to mentions of this span's words, as one action."""
+        return self._edit("mentions")
 
     @edit_schema("complete")
     @action(detail=True, methods=["post"])

@@ -6,23 +6,30 @@ from annotation import gold
 from annotation.corpora.revisions import COMPLETE, Revision
 from annotation.editor import mwe_layer
 from annotation.editor.editing import Edit
+from annotation.entities import marks
 from annotation.judging import Answer
 from annotation.models import Action, How, Judgment, Layer
 from annotation.review.scope import Scope
+from annotation.treebank.entities import spelled
 
-LAYERS: dict[str, str] = {Layer.MWE: "MWEs", Layer.TAGS: "Tags"}
+LAYERS: dict[str, str] = {Layer.MWE: "MWEs", Layer.TAGS: "Tags", Layer.ENTITIES: "Entities"}
 # The answers that calling a sentence complete implies, on the layers where there are any.
-IMPLIED = {Layer.MWE: mwe_layer.unmarked}
+IMPLIED = {Layer.MWE: mwe_layer.unmarked, Layer.ENTITIES: marks.left_standing}
 
 
 def mark_complete(edit: Edit, *, complete: bool) -> Action:
+    return edit.record(answers_for(edit, complete=complete), summary(edit, complete=complete))
+
+
+def answers_for(edit: Edit, *, complete: bool) -> list[Answer]:
     layer, target = Layer(edit.layer), gold.Target(edit.sentence.key, "", field=COMPLETE)
     implied = IMPLIED[layer](edit) if complete and layer in IMPLIED else []
-    answers = [*implied, Answer(target, layer, COMPLETE if complete else "", How.ALONE)]
+    return [*implied, Answer(target, layer, COMPLETE if complete else "", How.ALONE)]
+
+
+def summary(edit: Edit, *, complete: bool) -> str:
     state = "complete" if complete else "reopened"
-    return edit.record(
-        answers, f"{LAYERS[layer]} {state}: {Truncator(str(edit.sentence)).chars(60)}"
-    )
+    return f"{LAYERS[edit.layer]} {state}: {Truncator(spelled(str(edit.sentence))).chars(60)}"
 
 
 def status(scope: Scope, revision: Revision, layer: str) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from django.urls import reverse
 
@@ -10,7 +10,8 @@ from annotation.corpora.labelled import labelled
 from annotation.editor import completing, tag_layer
 from annotation.editor.editing import find_sentence
 from annotation.editor.showing import Shown, show
-from annotation.models import Action, Corpus, Occurrence, Sentence, State
+from annotation.entities import disputes
+from annotation.models import Action, Corpus, Layer, Occurrence, Sentence, State
 from annotation.models.corpora import SentenceQuerySet
 from annotation.review.scope import Scope
 from workbench.core.errors import UserError
@@ -57,12 +58,17 @@ def numbered(corpus: Corpus, number: int) -> Sentence:
     return Sentence.objects.get(pk=ids[min(number, ids.count()) - 1])
 
 
-def last_edited(scope: Scope) -> Sentence | None:
+def last_place(scope: Scope) -> dict[str, str]:
+    """The query of the editor's address at the reader's last edit."""
     here = reverse("editor", args=[scope.project.slug])
     recent = Action.objects.filter(project=scope.project, user=scope.user).order_by("-pk")[:1_000]
     place = next((p for p in recent.values_list("place", flat=True) if p.startswith(here)), "")
+    return dict(parse_qsl(urlsplit(place).query))
+
+
+def last_edited(scope: Scope) -> Sentence | None:
     try:
-        return find_sentence(scope.project, parse_qs(urlsplit(place).query).get("at", [""])[0])
+        return find_sentence(scope.project, last_place(scope).get("at", ""))
     except UserError:
         return None
 
@@ -78,20 +84,27 @@ def next_open(scope: Scope, after: Sentence, layer: str) -> Sentence | None:
     return None
 
 
-def to_settle(scope: Scope) -> list[int]:
-    """The ids of the sentences with a dispute or a correction that needs a curator, in order."""
+def to_settle(scope: Scope, layer: str = Layer.MWE) -> list[int]:
+    """The ids of the sentences with a dispute or a correction that needs a curator, in order.
+
+    MWEs and tags are settled side by side, and entities on their own layer.
+    """
     if not scope.curates:
         return []
+    if layer == Layer.ENTITIES:
+        return sorted(_ids(scope, disputes.sentences_to_settle(scope.project)))
     disputed = Occurrence.objects.filter(edition__in=scope.editions, state=State.DISPUTED)
-    tagged = Sentence.objects.filter(key__in=tag_layer.sentences_to_settle(scope.project))
-    return sorted(
-        {pk for pk, edition in tagged.values_list("pk", "edition") if edition in scope.editions}
-        | set(disputed.values_list("sentence", flat=True))
-    )
+    tagged = _ids(scope, tag_layer.sentences_to_settle(scope.project))
+    return sorted(tagged | set(disputed.values_list("sentence", flat=True)))
 
 
-def next_to_settle(scope: Scope, after: Sentence) -> Sentence | None:
-    ids = to_settle(scope)
+def _ids(scope: Scope, keys: set[int]) -> set[int]:
+    rows = Sentence.objects.filter(key__in=keys).values_list("pk", "edition")
+    return {pk for pk, edition in rows if edition in scope.editions}
+
+
+def next_to_settle(scope: Scope, after: Sentence, layer: str) -> Sentence | None:
+    ids = to_settle(scope, layer)
     return (
         Sentence.objects.get(pk=next((pk for pk in ids if pk > after.pk), ids[0])) if ids else None
     )

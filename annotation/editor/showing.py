@@ -9,6 +9,7 @@ from typing import NamedTuple
 from annotation.corpora.labelled import Labelled
 from annotation.editor import completing, mwe_layer, tag_layer
 from annotation.editor.mwe_layer import Mark
+from annotation.entities import marks as entity_marks
 from annotation.morphology.showing import Caption, captions, in_short
 from annotation.morphology.suggestions import Suggested, suggested_in
 from annotation.review.scope import Scope
@@ -30,6 +31,8 @@ class Word:
     form: str
     pos: str
     tags: dict[str, str]
+    head: int | None
+    deprel: str
     corrected: bool
     unsettled: list[str]  # the columns that wait for a curator
     strokes: list[Stroke]
@@ -47,6 +50,7 @@ class Shown:
     item: Labelled
     marks: list[Mark]
     suggested: Suggested | None
+    entities: list[entity_marks.Mark]
 
     @property
     def key(self) -> str:
@@ -63,6 +67,11 @@ class Shown:
             for layer in completing.LAYERS
         }
 
+    @property
+    def entity_words(self) -> list[tuple[str, list[Stroke]]]:
+        forms = self.item.sentence.forms
+        return list(zip(forms, _strokes(self.entities, len(forms)), strict=True))
+
     @cached_property
     def source(self) -> Sentence:
         return tag_layer.seen(self.scope, self.item.sentence.source, self.item.revision)
@@ -74,13 +83,15 @@ class Shown:
             (position, field if field in TAG_COLUMNS else FEATS)
             for position, field in tag_layer.unsettled(self.scope, self.item.revision)
         }
-        strokes = _strokes(self.marks, len(tags))
+        strokes, relations = _strokes(self.marks, len(tags)), self.source.column("DEPREL")
         under = captions(self.scope, self.item, self.suggested) if self.suggested else []
         return [
             Word(
                 form,
                 self.source.tags[position],
                 tags[position],
+                self.source.heads[position],
+                relations[position],
                 tags[position] != original[position],
                 [column for column in tags[position] if (position, column) in waiting],
                 strokes[position],
@@ -93,7 +104,8 @@ class Shown:
 def show(scope: Scope, items: Sequence[Labelled]) -> list[Shown]:
     marks = mwe_layer.marks_in(scope, items)
     suggested = suggested_in(scope.project, [item.sentence for item in items])
-    return [Shown(scope, i, marks[i.sentence.pk], suggested.get(i.sentence.pk)) for i in items]
+    entities, by_id = entity_marks.marks_in(scope, items), {i.sentence.pk: i for i in items}
+    return [Shown(scope, i, marks[pk], suggested.get(pk), entities[pk]) for pk, i in by_id.items()]
 
 
 def _tags(sentence: Sentence) -> list[dict[str, str]]:
@@ -101,7 +113,7 @@ def _tags(sentence: Sentence) -> list[dict[str, str]]:
     return [{name: cells[i] for name, cells in columns.items()} for i in range(len(sentence.forms))]
 
 
-def _strokes(marks: Sequence[Mark], length: int) -> list[list[Stroke]]:
+def _strokes(marks: Sequence[Mark | entity_marks.Mark], length: int) -> list[list[Stroke]]:
     """For each word, a stroke a lane. A mark goes under those that it overlaps."""
     lanes: list[list[Stroke]] = [[] for _ in range(length)]
     for mark in marks:

@@ -11,6 +11,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from annotation.editor import completing, editing, passages, tag_layer
 from annotation.editor.api import apply_edit
 from annotation.editor.showing import show
+from annotation.entities import inventory
 from annotation.models import Corpus, Layer, Sentence
 from annotation.morphology import words
 from annotation.review.scope import Scope
@@ -22,6 +23,7 @@ from workbench.core.ids import parse_id
 from workbench.core.json_views import json_post
 from workbench.core.models import Project
 
+JSON = "application/json"
 NOTHING_LEFT = {
     "open": "Every sentence of this corpus is complete.",
     "unsettled": "Nothing is waiting to be settled.",
@@ -34,6 +36,15 @@ def _scope(request: Request) -> Scope:
 
 def _layer(request: Request) -> str:
     return layer if (layer := request.GET.get("layer", "")) in completing.LAYERS else Layer.MWE
+
+
+def _opening_layer(request: Request, corpora: list[Corpus]) -> str:
+    """From the bare address, entities if that is what the reader did last, or all there is to do."""
+    if request.GET:
+        return _layer(request)
+    if place := passages.last_place(_scope(request)):
+        return Layer.ENTITIES if place.get("layer") == Layer.ENTITIES else Layer.MWE
+    return Layer.ENTITIES if corpora[0].current.is_of_entities else Layer.MWE
 
 
 def categories(project: Project) -> list[str]:
@@ -60,28 +71,30 @@ def editor(request: Request) -> HttpResponse:
     corpora = list(Corpus.objects.of(request.project).select_related("edition"))
     if not corpora:
         return render(request, "editor/empty.html")
-    scope, layer, sentence = _scope(request), _layer(request), _asked_for(request, corpora)
+    scope, sentence = _scope(request), _asked_for(request, corpora)
+    layer, as_json = _opening_layer(request, corpora), request.headers.get("Accept") == JSON
     if (wanted := request.GET.get("next", "")) in NOTHING_LEFT:
         found = (
             passages.next_open(scope, sentence, layer)
             if wanted == "open"
-            else passages.next_to_settle(scope, sentence)
+            else passages.next_to_settle(scope, sentence, layer)
         )
-        if found is None:
+        if found is None and as_json:
             return JsonResponse({"message": NOTHING_LEFT[wanted]})
-        sentence = found
+        sentence = found or sentence
     context = {
         "passage": passages.Passage(scope, sentence),
         "at": f"{sentence.key:x}",
         "layer": layer,
     }
-    if request.headers.get("Accept") == "application/json":
+    if as_json:
         return JsonResponse({"html": render_to_string("editor/passage.html", context)})
     context |= {
         "corpora": corpora,
         "layers": completing.LAYERS,
         "likeness": words.LIKENESS,
-        "to_settle": len(passages.to_settle(scope)),
+        "to_settle": len(passages.to_settle(scope, layer)),
+        "types": inventory.choices(request.project) if layer == Layer.ENTITIES else [],
         "categories": categories(request.project),
         "inventory": tag_layer.inventory(sentence.edition),
     }
@@ -94,9 +107,10 @@ def edit(request: Request, body: dict[str, Any], key: str, kind: str) -> dict[st
     scope, sentence = _scope(request), editing.find_sentence(request.project, key)
     action = apply_edit(scope, sentence, kind, body)
     [shown] = show(scope, [editing.load(sentence)])
-    context = {"sentence": shown, "layer": body.get("layer")}
+    layer = str(body.get("layer"))
+    context = {"sentence": shown, "layer": layer}
     answer = {"html": render_to_string("editor/passage.html#sentence", context)}
-    return answer | {"message": action.summary, "unsettled": len(passages.to_settle(scope))}
+    return answer | {"message": action.summary, "unsettled": len(passages.to_settle(scope, layer))}
 
 
 @project_view()
@@ -117,10 +131,11 @@ def word_detail(request: Request, key: str) -> HttpResponse:
         "form": shown.words[word].form,
         "tags": {name: cell.split("|") for name, cell in shown.words[word].tags.items()},
         "corrections": tag_layer.corrections(scope, item, word),
-        "comments": [
-            line[1:] for line in item.sentence.rows.split("\n") if line.startswith("# text_")
-        ],
+        "comments": [line[1:] for line in shown.source.comments if line.startswith("# text_")],
     }
+    if _layer(request) == Layer.ENTITIES:
+        parsed = shown.source.tree or any(head is not None for head in shown.source.heads)
+        return render(request, "entities/word.html", context | {"tree": tree if parsed else ""})
     if _layer(request) == Layer.TAGS:
         context["help"] = words.help_for(scope, item, word)
     return render(request, "editor/word.html", context)

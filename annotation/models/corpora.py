@@ -77,9 +77,15 @@ class Edition(models.Model):
         return f"Edition {self.pk}"
 
     @property
+    def is_of_entities(self) -> bool:
+        return self.own_format in ("iob2", "iob", "ner-jsonl")
+
+    @cached_property
     def own_format(self) -> str:
         if self.iob_layouts:
             return "iob2" if all("IOB2" in layout for layout in self.iob_layouts) else "iob"
+        if self.sentences.order_by("pk").values_list("record", flat=True).first():
+            return "ner-jsonl"
         if not self.layouts:
             return "ptb"
         return "cupt" if any(treebank.MWE_COLUMN in layout for layout in self.layouts) else "conllu"
@@ -116,6 +122,7 @@ class Sentence(models.Model):
     rows = models.TextField()
     tree = models.TextField()
     iob = models.TextField(db_default="", default="")
+    record = models.TextField(db_default="", default="")
     layout = models.TextField(db_default="", default="")
 
     objects = SentenceQuerySet.as_manager()
@@ -130,6 +137,8 @@ class Sentence(models.Model):
     @cached_property
     def source(self) -> treebank.Sentence:
         columns = tuple(self.columns.split()) or treebank.CONLLU
-        source = treebank.Sentence(self.rows, self.tree, columns, iob=self.iob, layout=self.layout)
+        source = treebank.Sentence(
+            self.rows, self.tree, columns, iob=self.iob, record=self.record, layout=self.layout
+        )
         source.forms = self.forms
         return source

@@ -8,6 +8,7 @@ from typing import Any
 
 from django.db.models.functions import Coalesce
 
+from annotation.entities import agreement as on_entities
 from annotation.models import How, Judgment, Layer, Occurrence, State
 from annotation.morphology.agreement import by_category
 from annotation.quality import coefficients, reports
@@ -86,6 +87,7 @@ def _report(run: Run) -> dict[str, Any]:
         ],
         "entries": _entries(run, answered),
         "tags": by_category(run.project),
+        "entities": on_entities.measure(run.project),
     }
 
 

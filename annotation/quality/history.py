@@ -19,7 +19,10 @@ from lexicon.sources.keys import match_key
 
 KINDS = {
     "mwe": ("MWE labels", Q(layer=Layer.MWE)),
-    "adjudication": ("Adjudications", Q(layer=Layer.MWE, how=How.ADJUDICATION)),
+    "adjudication": (
+        "Adjudications",
+        Q(layer__in=[Layer.MWE, Layer.ENTITIES], how=How.ADJUDICATION),
+    ),
     "tags": ("Tags", Q(layer=Layer.TAGS)),
     "entities": ("Entities", Q(layer=Layer.ENTITIES)),
 }

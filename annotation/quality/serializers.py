@@ -77,6 +77,21 @@ class TagScoreSerializer(ScoreSerializer):
     disagreements = IntegerField()
 
 
+class SpanScoreSerializer(Serializer):
+    name = CharField(required=False, help_text="Of the type or the pair.")
+    alike = IntegerField()
+    disagreements = IntegerField(help_text="Entities that only one of a pair has.")
+    f = FloatField(allow_null=True)
+
+
+class EntityAgreementSerializer(Serializer):
+    sentences = IntegerField(help_text="Those that two or more have marked complete.")
+    overall = SpanScoreSerializer()
+    words = ScoreSerializer(help_text="On the type of each word that somebody put in an entity.")
+    types = SpanScoreSerializer(many=True)
+    pairs = SpanScoreSerializer(many=True)
+
+
 class AgreementSerializer(Serializer):
     overall = ScoresSerializer()
     pairs = PairScoresSerializer(many=True)
@@ -84,6 +99,7 @@ class AgreementSerializer(Serializer):
     stretches = StretchSerializer(many=True, help_text="Alpha over time.")
     confusions = ConfusionSerializer(many=True)
     tags = TagScoreSerializer(many=True, help_text="On all tags of a word, then by category.")
+    entities = EntityAgreementSerializer(allow_null=True)
     accepted_suggestions = FloatField(allow_null=True, help_text="Their share of these answers.")
 
 

@@ -4,12 +4,19 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import regex
+
+from lexicon.sources.keys import UNSPACED
+
 OUTSIDE, UNDECIDED = "O", "_"
 # What a type may be called, so that every format can hold it.
 CATEGORY = r"[^\s|]{1,100}"
 TAG = re.compile(rf"O|_|[BIESLUM]-(?!O$){CATEGORY}")
 # The prefixes of an entity's only word, and of the first, an inner and the last of several.
 SCHEMES = {"IOB2": "BBII", "IOB1": "IIII", "BIOES": "SBIE", "BILOU": "UBIL", "BMES": "SBME"}
+# Kana's length mark and the full-width signs belong to no one script.
+CLOSE_SET = rf"[{UNSPACED}\u3001-\u303f\u30a0-\u30ff\uff01-\uff60]"
+NEEDLESS_SPACE = regex.compile(rf"(?<={CLOSE_SET}) (?={CLOSE_SET})")
 
 Span = tuple[int, int]
 
@@ -43,6 +50,11 @@ class Annotation(NamedTuple):
         for position in self.undecided:
             tags[position] = UNDECIDED
         return tags
+
+
+def spelled(text: str) -> str:
+    """Words that were joined by spaces, closed up where their script has none."""
+    return text if text.isascii() else NEEDLESS_SPACE.sub("", text)
 
 
 def overlap(one: Span, other: Span) -> bool:

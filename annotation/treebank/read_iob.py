@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import reduce
 from statistics import mode
 
 from annotation.treebank.entities import TAG, UNDECIDED, scheme_of
@@ -45,6 +46,19 @@ def _holds_tags(column: tuple[str, ...], *, alone: bool) -> bool:
 
 
 def read(file: InputFile, on_invalid: OnInvalid, progress: Progress) -> Iterator[Sentence]:
+    """If no blank line closes the file, as in WikiANN, its last sentence keeps its line break."""
+    last = None
+    for sentence in _sentences(file, on_invalid, progress):
+        if last:
+            yield last
+        last = sentence
+    if last:
+        ending = reduce(lambda end, chunk: (end + chunk[-2:])[-2:], file.chunks(), "")
+        last.iob += "\n" * (ending[-1] == "\n" and not ending[0].isspace())
+        yield last
+
+
+def _sentences(file: InputFile, on_invalid: OnInvalid, progress: Progress) -> Iterator[Sentence]:
     layout = find_layout(next(file.chunks())) or Layout()
     name, before = str(layout), ""
     for line, block in blocks(file, progress):

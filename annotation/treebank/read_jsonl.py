@@ -7,22 +7,16 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-import regex
-
-from annotation.treebank import read_conllu, read_record
+from annotation.treebank import read_conllu, read_record, records
 from annotation.treebank.entities import OUTSIDE, TAG, Annotation, Entity, overlap
 from annotation.treebank.faults import OnInvalid
-from annotation.treebank.read_record import Invalid, Record, from_forms
+from annotation.treebank.read_record import from_forms
+from annotation.treebank.records import Invalid, Place, Record
 from annotation.treebank.sentence import Sentence
 from annotation.treebank.write_entities import with_entities
 from workbench.core.inputs import InputFile, Progress
 
 FIRST_RECORD = re.compile(r'\s*\{.*"(?:tokens|words|text)"\s*:')
-TAG_KEYS = ("ner_tags", "tags", "labels", "ner", "label")
-SPAN_KEYS = ("spans", "entities", "labels", "label", "ner")
-WIKIANN_TAGS = ("O", "B-PER", "I-PER", "B-ORG", "I-ORG", "B-LOC", "I-LOC")
-UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
-WORD = regex.compile(rf"[^\W{UNSPACED}]+|(?=\S)\X")
 
 Group = tuple[str, str, str]  # a corpus's name, split and language
 
@@ -53,8 +47,8 @@ def first_record(file: InputFile) -> Record:
 
 def groups(file: InputFile) -> list[Group]:
     """The corpora in one of our own exports, which must not be mixed: some are dev or test."""
-    records = map(_parsed, file.lines()) if _group(first_record(file)) else ()
-    found = (_group(record) for record in records if record.get("in_corpus", True))
+    parsed = map(_parsed, file.lines()) if _group(first_record(file)) else ()
+    found = (_group(record) for record in parsed if record.get("in_corpus", True))
     return list(dict.fromkeys(filter(None, found)))
 
 
@@ -73,6 +67,8 @@ def read(file: InputFile, on_invalid: OnInvalid, progress: Progress) -> Iterator
             on_invalid(file.error("a field of this record has an unexpected form.", number))
         else:
             sentence.line = number
+            if not read_record.is_own(record):
+                sentence.record, sentence.layout = line, " ".join(names)
             yield sentence
 
 
@@ -81,7 +77,7 @@ def _sentence(record: Record, tag_names: Sequence[str]) -> Sentence:
         raise Invalid("the line is not a JSON object with a sentence in it.")
     if read_record.is_own(record):
         sentence = read_record.sentence_of(record)
-        entities = _from_tags(record.get("ner_tags"), len(sentence.forms), ())
+        entities = _from_tags(record.get("ner_tags"), len(sentence.forms), {})
     else:
         sentence, entities = _foreign(record, tag_names)
     if entities and entities != sentence.entities:
@@ -96,39 +92,35 @@ def _sentence(record: Record, tag_names: Sequence[str]) -> Sentence:
 
 def _foreign(record: Record, tag_names: Sequence[str]) -> tuple[Sentence, Annotation | None]:
     tokens, text = record.get("tokens", record.get("words")), record.get("text")
-    tags = next((record[key] for key in TAG_KEYS if _holds(record.get(key), str | int)), None)
-    listed = (record[key] for key in SPAN_KEYS if _holds(record.get(key), dict | list, empty=True))
-    marked = None if tags else next(listed, None)
+    tags = record[key] if (key := records.tag_key(record)) else None
+    marked = record[key] if not tags and (key := records.span_key(record)) else None
     spans = [_span(item) for item in marked or ()]
     if not isinstance(tokens, list) and not isinstance(text, str):
         raise Invalid("the record has neither a list of “tokens” nor a “text”.")
     if tokens is None:
-        places = _cut(str(text), {edge for span in spans for edge in span.span})
+        places = records.cut(str(text), {edge for span in spans for edge in span.span})
         forms = [str(text)[start:end] for start, end in places]
     else:
         forms = [token["text"] if isinstance(token, dict) else token for token in tokens]
-        places = _located(forms, text) if isinstance(text, str) and spans else []
+        places = (
+            records.located(forms, text) if isinstance(text, str) and marked is not None else []
+        )
     sentence = from_forms(forms, places, record)
     if record.get("answer", "accept") != "accept":  # Prodigy's rejected and ignored examples
         return sentence, None
     if marked is None:
-        names = tag_names or (WIKIANN_TAGS if "langs" in record else ())
-        return sentence, _from_tags(tags, len(forms), names)
+        return sentence, _from_tags(tags, len(forms), records.numbered_tags(record, tag_names))
     return sentence, _checked(
         [_on_words(s, places) for s in spans] if places else spans, len(forms)
     )
 
 
-def _holds(value: Any, kind: Any, *, empty: bool = False) -> bool:
-    return isinstance(value, list) and (isinstance(value[0], kind) if value else empty)
-
-
-def _from_tags(tags: list[Any] | None, length: int, names: Sequence[str]) -> Annotation | None:
+def _from_tags(tags: list[Any] | None, length: int, names: dict[int, str]) -> Annotation | None:
     if tags is None:
         return None
     if len(tags) != length:
         raise Invalid(f"the record has {length} words but {len(tags)} tags.")
-    named = [dict(enumerate(names)).get(tag, tag) for tag in tags]
+    named = [names.get(tag, tag) for tag in tags]
     for tag in named:
         if isinstance(tag, int):
             raise Invalid(
@@ -151,22 +143,7 @@ def _span(item: Any) -> Entity:
     return Entity(start, end, "_".join(label.split()))
 
 
-def _cut(text: str, edges: set[int]) -> list[tuple[int, int]]:
-    """Where the words are. None runs across the edge of a span."""
-    pieces = pairwise(sorted({0, len(text), *edges}))
-    return [word.span() for start, end in pieces for word in WORD.finditer(text, start, end)]
-
-
-def _located(forms: list[str], text: str) -> list[tuple[int, int]]:
-    places = [(0, 0)]
-    for form in forms:
-        if (start := text.find(form, places[-1][1])) < 0:
-            raise Invalid(f"the token “{form[:20]}” is not in the text.")
-        places.append((start, start + len(form)))
-    return places[1:]
-
-
-def _on_words(span: Entity, places: list[tuple[int, int]]) -> Entity:
+def _on_words(span: Entity, places: list[Place]) -> Entity:
     words = [number for number, place in enumerate(places) if overlap(place, span.span)]
     if not words or places[words[0]][0] < span.start or places[words[-1]][1] > span.end:
         raise Invalid(f"the span of characters {span.start} to {span.end} is not on whole words.")

@@ -3,28 +3,22 @@
 import re
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
-from typing import Any
 
 from annotation.treebank import mwes, trees
 from annotation.treebank.faults import TOO_DEEP
 from annotation.treebank.iob import NAMED_COMMENT
 from annotation.treebank.read_conllu import HEADER, find_fault, unnamed_columns
+from annotation.treebank.records import Invalid, Place, Record
 from annotation.treebank.sentence import EMPTY, NO_SPACE, Sentence, from_words
 from annotation.treebank.tags import with_tags
 from annotation.treebank.write import write
 from workbench.core.limits import LIMITS
 from workbench.core.schemes import LITERAL
 
-Record = dict[str, Any]
-
 COMMENTS = {"id": "sent_id", "sent_id": "sent_id", "text": "text", "text_en": "text_en"}
 
 
-class Invalid(Exception):
-    """Why a record is no sentence."""
-
-
-def from_forms(forms: Sequence[str], places: Sequence[tuple[int, int]], record: Record) -> Sentence:
+def from_forms(forms: Sequence[str], places: Sequence[Place], record: Record) -> Sentence:
     """`places` are the words' characters in the record's text, where those are known."""
     if not forms:
         raise Invalid("the record has no words.")

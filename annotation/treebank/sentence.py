@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import compress
 
 from annotation.treebank import trees
+from annotation.treebank.caching import cached_property
 from annotation.treebank.entities import CATEGORY, UNDECIDED, Annotation
 from annotation.treebank.iob import DOCUMENT_START, parse_layout
 from annotation.treebank.matching import Contractions
@@ -38,7 +38,8 @@ class Sentence:
     columns: Columns = CONLLU
     line: int = 0  # where it starts in its file
     iob: str = ""  # its lines in an IOB file, comments included
-    layout: str = ""  # how those are arranged
+    layout: str = ""  # how to read those, or the names of a record's numbered tags
+    record: str = ""  # its line in another tool's JSON lines
 
     @cached_property
     def iob_table(self) -> list[list[str]]:

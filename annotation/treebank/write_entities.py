@@ -15,16 +15,16 @@ def iob_text(sentence: Sentence, entities: Annotation, scheme: str = "") -> str:
     length = len(sentence.forms)
     if not scheme:
         return f"{plain_lines(sentence.forms, entities.tags(length))}\n\n"
-    layout = parse_layout(sentence.layout)
+    layout, lines = parse_layout(sentence.layout), sentence.iob.rstrip("\n")
     tags = entities.tags(length, scheme)
     if scheme == layout.scheme:
         if entities == sentence.entities:
-            return f"{sentence.iob}\n\n"
+            return f"{lines}\n\n"
         # An entity that nobody has touched keeps its tags, even ones that break the scheme.
         for start, end, category in set(entities.entities) & set(sentence.entities.entities):
             if not start or tags[start - 1][2:] != category:
                 tags[start:end] = sentence.entity_tags[start:end]
-    return f"{layout.with_tags(sentence.iob, tags)}\n\n"
+    return f"{layout.with_tags(lines, tags)}\n\n"
 
 
 def json_line(record: object) -> str:

@@ -23,7 +23,7 @@ class ExportForm(forms.Form):
     undecided = forms.ChoiceField(
         required=False,
         choices=UNDECIDED,
-        label="Undecided words, in IOB files",
+        label="Undecided words, in files of entities",
         help_text="A word is decided once it is in a gold entity, or its sentence is complete on entities.",
     )
     join = forms.BooleanField(

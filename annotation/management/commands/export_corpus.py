@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotation.corpora.exporting import FORMATS, IOB, TAGS, UNDECIDED, Export
+from annotation.corpora.exporting import FORMATS, OF_ENTITIES, TAGS, UNDECIDED, Export
 from annotation.models import Split
 from workbench.core.commands import WorkbenchCommand, find_project
 from workbench.core.jobs.kinds import Result
@@ -28,7 +28,7 @@ class Command(WorkbenchCommand):
             "--undecided",
             default="mark",
             choices=UNDECIDED,
-            help="in IOB files, tag undecided words _ (the default), leave out their sentences, or tag them O",
+            help="in files of entities, tag undecided words _ (the default), leave out their sentences, or tag them O",
         )
         parser.add_argument("-o", "--output", required=True, type=Path, metavar="FILE")
 
@@ -40,7 +40,7 @@ class Command(WorkbenchCommand):
         result: Result = {**export.counts}
         if export.join:
             result["unjoined"] = [item._asdict() for item in export.unjoined]
-        if export.format in IOB:
+        if export.format in OF_ENTITIES:
             result["undecided"] = export.undecided_words
         if export.undecided_words:
             done = {

@@ -6,6 +6,7 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from annotation.entities.disputes import sentences_to_settle
 from annotation.models import Tally
 from annotation.quality import selections
 from annotation.quality.dashboard import agreement_chart
@@ -35,6 +36,7 @@ def agreement(request: Request) -> HttpResponseBase:
         "page": page,
         "entries": [row | {"disputed": disputes.get(row["entry"], 0)} for row in page],
         "disputed": sum(disputes.values()),
+        "entity_disputes": len(sentences_to_settle(request.project)),
     }
     return render(request, "quality/agreement.html", context)
 
@@ -58,6 +60,15 @@ def _table(report: dict[str, Any], name: str) -> list[Any]:
         case "tags":
             columns = ("category", *FIGURES)
             return [columns, *([row[name] for name in columns] for row in report["tags"])]
+        case "entities" if found := report.get("entities"):
+            figures = ("alike", "disagreements", "f")
+            groups = {"overall": [found["overall"]], "type": found["types"], "pair": found["pairs"]}
+            rows = [
+                (of, row.get("name", ""), *(row[figure] for figure in figures))
+                for of, group in groups.items()
+                for row in group
+            ]
+            return [("of", "name", *figures), *rows]
         case "confusions":
             rows = [(*row["labels"], row["count"]) for row in report["confusions"]]
             return [("label", "other label", "pairs of answers"), *rows]

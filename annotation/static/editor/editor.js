@@ -2,12 +2,13 @@
 
 import { ask, keyQueue, nameOf, showTree } from "../annotation/keys.js";
 import { insist, request } from "../annotation/outbox.js";
+import { entityLayer } from "../entities/entities.js";
 import * as bundles from "../morphology/bundles.js";
 import { typedAhead } from "./forms.js";
 import * as mwes from "./mwes.js";
 import { outbox, save } from "./saving.js";
 import * as tags from "./tags.js";
-import { text, wordsOf } from "./text.js";
+import { marksOf, positionsOf, text, towards, wordsOf } from "./text.js";
 
 const byId = (id) => document.getElementById(id);
 const { base, layer, undo: undoUrl } = byId("review").dataset;
@@ -21,6 +22,8 @@ async function load(url, { position = wordIn(url), push = true } = {}) {
   byId("text").innerHTML = answer.html;
   text.start(position);
 }
+
+const reload = () => load(text.url({ at: text.key, word: text.position }), { push: false });
 
 function goTo(number, position = 0) {
   const { start, dataset } = byId("passage");
@@ -37,8 +40,14 @@ function step(by) {
   return text.selected.size ? text.paint() : goTo(text.number + by, by > 0 ? 0 : Infinity);
 }
 
-// Left and right are as they are on the screen, whichever way the text runs.
-const towards = (side) => (text.sentence.querySelector("[dir=rtl]") ? -side : side);
+function moveToMark(step) {
+  const all = text.sentences().flatMap(marksOf);
+  const order = (sentence, position) => text.sentences().indexOf(sentence) * 1e6 + position;
+  const beyond = (mark) => step * (order(mark.parentElement, positionsOf(mark)[0]) - order(text.sentence, text.position)) > 0;
+  const next = text.mark ? all[all.indexOf(text.mark) + step] : step > 0 ? all.find(beyond) : all.findLast(beyond);
+  if (!next) return text.say("There are no more in this passage.");
+  text.moveTo(next.parentElement, positionsOf(next)[0], next.dataset.occurrence);
+}
 
 function toggle() {
   if (text.word && !text.selected.delete(text.position)) text.selected.add(text.position);
@@ -90,12 +99,20 @@ const MOVES = {
   PageDown: () => goTo(byId("passage").start + text.sentences().length),
   PageUp: () => goTo(byId("passage").start - 1),
 };
-const DIALOGS = { ...mwes.DIALOGS, ...tags.DIALOGS };
+const press = keyQueue((key) => {
+  text.say("");
+  return KEYS[key]();
+});
+
+const entities = layer === "entities" && entityLayer({ press, goTo, reload });
+const DIALOGS = entities ? entities.dialogs : { ...mwes.DIALOGS, ...tags.DIALOGS };
 const KEYS = {
   ...MOVES,
   ...DIALOGS,
-  ...mwes.KEYS,
+  ...(entities ? entities.keys : mwes.KEYS),
   ...(layer === "tags" && bundles.keys(load)),
+  w: () => moveToMark(+1),
+  b: () => moveToMark(-1),
   " ": select,
   Escape: () => text.selected.clear() ?? text.paint(),
   c: complete,
@@ -108,12 +125,7 @@ const KEYS = {
   "?": () => ask("keys-dialog"),
 };
 const ARROWS = { ArrowLeft: "h", ArrowRight: "l", ArrowDown: "j", ArrowUp: "k" };
-const SAME_AS = { ...ARROWS, "Shift+ArrowLeft": "Shift+h", "Shift+ArrowRight": "Shift+l", Enter: "m", Delete: "0", Backspace: "x" };
-
-const press = keyQueue((key) => {
-  text.say("");
-  return KEYS[key]();
-});
+const SAME_AS = { ...ARROWS, "Shift+ArrowLeft": "Shift+h", "Shift+ArrowRight": "Shift+l", Enter: entities ? "Enter" : "m", Delete: "0", Backspace: "x" };
 
 function onKey(typed) {
   if (typedAhead.keys) return typedAhead.keys.push(typed);
@@ -136,6 +148,8 @@ byId("review").addEventListener("click", (event) => {
   const button = event.target.closest("[data-key], [data-label]");
   if (button?.dataset.key) return onKey({ name: button.dataset.key, key: "" });
   if (button) return press(() => mwes.label(button.dataset.label));
+  // That layer follows the pointer itself, and a drag ends in a click.
+  if (entities && event.target.closest(".sentence p")) return;
   const sentence = event.target.closest(".sentence");
   const position = sentence && wordsOf(sentence).indexOf(event.target.closest(".w"));
   press(() => {
@@ -158,5 +172,7 @@ addEventListener("popstate", () => {
   press(() => load(url, { push: false }));
 });
 
+addEventListener("discarded", () => press(reload));
+
 text.start(wordIn(location.href));
-press(async () => (await outbox.resume()) && load(text.url({ at: text.key, word: text.position }), { push: false }));
+press(async () => (await outbox.resume()) && reload());

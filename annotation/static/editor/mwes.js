@@ -2,7 +2,7 @@
 
 import { fill } from "./forms.js";
 import { outbox, save } from "./saving.js";
-import { formOf, marksOf, positionsOf, text, wordsOf } from "./text.js";
+import { formOf, marksOf, text, wordsOf } from "./text.js";
 
 const BETWEEN_UNSPACED = /(?<=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}]) (?=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}])/gu;
 
@@ -31,15 +31,6 @@ function choose(mark, digit) {
   return button ? label(button.dataset.label) : text.say("This entry has no such reading. Press m to add one.");
 }
 
-function moveToMark(step) {
-  const all = text.sentences().flatMap(marksOf);
-  const order = (sentence, position) => text.sentences().indexOf(sentence) * 1e6 + position;
-  const beyond = (mark) => step * (order(mark.parentElement, positionsOf(mark)[0]) - order(text.sentence, text.position)) > 0;
-  const next = text.mark ? all[all.indexOf(text.mark) + step] : step > 0 ? all.find(beyond) : all.findLast(beyond);
-  if (!next) return text.say("There are no more in this passage.");
-  text.moveTo(next.parentElement, positionsOf(next)[0], next.dataset.occurrence);
-}
-
 export const DIALOGS = { m: mark };
-export const KEYS = { x: () => label(""), w: () => moveToMark(+1), b: () => moveToMark(-1) };
+export const KEYS = { x: () => label("") };
 for (const digit of "0123456789") KEYS[digit] = () => withMark((mark) => choose(mark, digit));

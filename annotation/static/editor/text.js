@@ -9,6 +9,9 @@ export const marksOf = (sentence) => [...sentence.querySelectorAll("template")];
 export const formOf = (word) => word?.firstChild.dataset.form ?? word?.firstChild.textContent;
 export const wordsOf = (sentence) => [...sentence.querySelectorAll(".w")];
 
+// Left and right are as they are on the screen, whichever way the text runs.
+export const towards = (side) => (text.sentence.querySelector("p[dir=rtl]") ? -side : side);
+
 export const text = {
   key: null,
   position: 0,
