@@ -76,7 +76,7 @@ class ReviewViewSet(ScopedViewSet):
     @action(detail=False, url_path="lines/(?P<occurrence>[^/]+)")
     def line(self, request: Request, occurrence: str, **kwargs: Any) -> Response:
         """An occurrence's tree, neighbours and labels, with their comments."""
-        scope, key = self.scope(), labelling.KEY.fullmatch(occurrence)
+        scope, key = self.scope(show="all"), labelling.KEY.fullmatch(occurrence)
         if key is None:
             raise Http404("That is not an occurrence's key.")
         line = get_object_or_404(

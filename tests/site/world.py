@@ -6,6 +6,7 @@ from django.utils.timezone import now
 
 from annotation.curation.models import Candidate
 from annotation.languages.models import VerbSearch
+from annotation.languages.typology import ORDERS
 from annotation.models import Selection
 from lexicon.models import Conflict
 from tests import samples
@@ -93,7 +94,12 @@ class Furnisher:
 
     def languages(self):
         search = VerbSearch.objects.create(
-            project=self.project, language="en", method=self.word, attempt=1, finished=now()
+            project=self.project,
+            language="en",
+            method=self.word,
+            attempt=1,
+            finished=now(),
+            changed={"SVO": dict.fromkeys(ORDERS, 0)},
         )
         language = self.project.languages.create(code="en", name=self.word, order="SVO")
         return {"language": language.pk, "verb_search": search.pk}

@@ -129,9 +129,11 @@ SPECTACULAR_SETTINGS = {
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "/static/core/icon.svg",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "docExpansion": "none", "filter": True},
     "COMPONENT_SPLIT_REQUEST": True,
     "POSTPROCESSING_HOOKS": [
-        "drf_spectacular.hooks.postprocess_schema_enums",
+        # Choices stay in place. As components, those of like-named fields would clash.
+        "drf_spectacular.hooks.postprocess_schema_enum_id_removal",
         "workbench.core.api.schema.declare_errors",
     ],
     "SCHEMA_PATH_PREFIX": r"/api(/projects/\{project\}(?=/.))?",

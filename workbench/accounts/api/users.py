@@ -31,7 +31,7 @@ class MembershipSerializer(serializers.Serializer):
 class UserSerializer(serializers.ModelSerializer):
     memberships = MembershipSerializer(many=True, read_only=True)
     tokens = ApiTokenSerializer(many=True, read_only=True, source="api_tokens")
-    identities: Any = serializers.StringRelatedField(many=True)
+    identities: Any = serializers.StringRelatedField(many=True, read_only=True)
 
     class Meta:
         model = User
