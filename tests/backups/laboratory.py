@@ -160,6 +160,8 @@ def add_newer_work():
     idioms, names = _api("alice", "idioms"), _api("alice", "names")
     [gapped] = idioms("occurrences/", "get")["results"]
     idioms("actions/", labels=[{"occurrence": gapped["key"], "value": "VERB"}])
+    key = names("sentences/", "get")["results"][1]["key"]
+    names(f"sentences/{key}/entities/", start=2, end=3, type="LOC")
     names("languages/en/", "patch", order="SOV")
     _run("find_verbs", "tags", "--project=Pilot")
     Translation.objects.create(project=Project.objects.get(name="Arabic"), digest="0", english="In")

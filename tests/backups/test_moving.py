@@ -16,7 +16,8 @@ def test_a_laptop_project_becomes_a_labs_and_comes_back(laptop, installation, tm
         ["results", *EXPORTS, *GROWING],
         ["backup", first],
     )
-    assert all(contents(first)[0][table] for table in NEWER) and not made["missing"]
+    assert all(map(contents(first)[0].get, NEWER)) and not made["missing"]
+    assert "York\tB-LOC" in exported["names.out.iob2"] and "1:VERB" in exported["idioms.cupt"]
 
     expected = results_of(BACKUPS[0]) | exported
     *_, results, (before, added), _ = inside(

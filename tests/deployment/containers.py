@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 import time
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -27,7 +28,7 @@ PATH = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 def configure(folder, variables):
     """Runs `docker compose config`, which needs no engine, with the example's .env filled in."""
     programs = (["docker", "compose"], ["docker-compose"])
-    compose = next((p for p in programs if _succeeds([*p, "version"])), None)
+    compose = next((p for p in programs if _succeeds(*p, "version")), None)
     if not compose:
         pytest.skip("Docker Compose is not installed.")
     shutil.copy(DOCKER / "compose.yaml", folder)
@@ -39,7 +40,8 @@ def configure(folder, variables):
     )
 
 
-def _succeeds(command):
+@cache
+def _succeeds(*command):
     return shutil.which(command[0]) and not subprocess.run(command, capture_output=True).returncode
 
 

@@ -1,15 +1,17 @@
 """A lab's installation, which shares only PostgreSQL, Redis and S3, seen through its proxy."""
 
 import hashlib
+import io
 import re
 import signal
 import socket
 from http.client import HTTPConnection
+from zipfile import ZipFile
 
 import httpx
 import pytest
 
-from tests.deployment.containers import SECRETS, Containers, configure, until
+from tests.deployment.containers import DOCKER, SECRETS, Containers, configure, until
 from tests.installation import PASSWORD, installed
 from tests.samples import TREES
 
@@ -88,10 +90,15 @@ def reaches(client, answer, state="done"):
     return until(job)
 
 
-@pytest.mark.parametrize("secret", SECRETS)
-def test_it_refuses_to_start_without_a_secret(tmp_path, secret):
-    refused = configure(tmp_path, {name: "given" for name in SECRETS if name != secret})
-    assert refused.returncode and secret in refused.stderr
+def test_it_has_no_default_secret_and_no_root(tmp_path):
+    refused = configure(tmp_path, {})
+    assert refused.returncode and any(secret in refused.stderr for secret in SECRETS)
+    for secret in SECRETS:
+        assert set(re.findall(rf"\${{{secret}(..)", (DOCKER / "compose.yaml").read_text())) == {
+            ":?"
+        }
+        assert f"\n{secret}=\n" in (DOCKER / "env.example").read_text()
+    assert re.findall(r"^USER (\w+)", (DOCKER / "Dockerfile").read_text(), re.M) == ["10001"]
 
 
 def test_every_service_starts_at_once_on_an_empty_database_and_is_healthy(lab):
@@ -125,6 +132,12 @@ def test_a_project_goes_from_upload_to_export(lab, alice, s3):
     assert any(lab.folder.glob(f"*/cache/{hashlib.sha256(model).hexdigest()}"))
     assert {o.key.split("/")[1] for o in s3.bucket.objects.all()} == {"uploads", "models"}
     assert not any(lab.folder.glob("*/files/*"))
+    alice.post("/api/backups/").raise_for_status()
+    backup = until(lambda: (job := alice.get("/api/backups/job/").json())["finished"] and job)
+    with ZipFile(
+        io.BytesIO(alice.get(f"/api/backups/{backup['result']['name']}/").content)
+    ) as kept:
+        assert model in map(kept.read, kept.namelist())
     named = f"request={upload.headers['X-Request-ID']}"
     assert re.search(f"{named}: POST {API}/corpora/ 202", lab.logs("web"))
     assert re.search(f"{named} job={imported['id']}: Ended .* done", lab.logs("imports"))
