@@ -14,6 +14,7 @@ from django.core.cache import cache
 from django.core.management import call_command
 from django.db import connection, transaction
 from django.test import Client
+from hypothesis import HealthCheck, settings
 
 from lexicon.models import Entry, Reading
 from lexicon.services.changes import mark_changed
@@ -22,6 +23,10 @@ from tests import samples
 from tests.installation import PASSWORD, installed
 from workbench.core.jobs import broker, running
 from workbench.core.models import Job, Member, Role, User
+
+# A busy machine must not fail a property test.
+settings.register_profile("patient", deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.load_profile("patient")
 
 
 def pytest_itemcollected(item):
