@@ -13,6 +13,8 @@ usage: workbench COMMAND [OPTIONS]
                    read UniMorph, tables or kaikki files into a tag dictionary
   import_corpus    read treebanks into a project and find its lexicon's entries
   export_corpus    write a project's corpora with their labels
+  import_languages read word orders and families from WALS's table
+  find_verbs       find the verbs by which training sentences are reordered
   train            train a tagger on a project's labels
   evaluate         score the active model
   tag              tag a file with the active model
