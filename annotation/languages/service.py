@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from django.db import transaction
 
 from annotation.languages import wals
+from annotation.languages.family import Branch, tree
 from annotation.languages.models import Language
 from annotation.languages.typology import SEPARATOR, SHIPPED, branches
 from annotation.models import Corpus
@@ -26,6 +27,10 @@ def described(project: Project, codes: Iterable[str]) -> dict[str, Language]:
 
 def order_of(project: Project, code: str) -> str:
     return described(project, [code])[code].order
+
+
+def family_tree(languages: Iterable[Language]) -> Branch:
+    return tree({language.code: branches(language.lineage) for language in languages})
 
 
 def in_use(project: Project) -> list[str]:
