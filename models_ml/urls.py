@@ -5,6 +5,7 @@ from models_ml.api.tagging import TagViewSet
 from models_ml.api.versions import ModelVersionViewSet
 from models_ml.experiments import urls as experiments
 from models_ml.views import schedules, scores, tagging, versions
+from models_ml.word_order import urls as word_order
 
 version_pages = [
     path("", versions.version_detail, name="version"),
@@ -21,6 +22,7 @@ version_pages = [
 
 project_pages: list[URLPattern | URLResolver] = [
     *experiments.project_pages,
+    *word_order.project_pages,
     path("models/", versions.model_list, name="models"),
     path("models/<int:number>/", include(version_pages)),
     path("models/compare/", scores.choose_comparison, name="choose_comparison"),
@@ -37,4 +39,5 @@ api_routes: dict[str, type] = {
     "schedules": ScheduleViewSet,
     "tag": TagViewSet,
     **experiments.api_routes,
+    **word_order.api_routes,
 }
