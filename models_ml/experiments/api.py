@@ -10,8 +10,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.models import Split
-from models_ml.experiments.catalogue import EXPERIMENTS, SWITCHES
-from models_ml.experiments.service import runs_of, start_experiment
+from models_ml.experiments.catalogue import EXPERIMENTS, SIZES, SWITCHES
+from models_ml.experiments.service import LARGEST_SIZE, MOST_SEEDS, runs_of, start_experiment
 from models_ml.experiments.views import file_of
 from workbench.core.api.base import ProjectViewSet
 from workbench.core.api.jobs import JobSerializer, accepted
@@ -21,18 +21,26 @@ from workbench.core.models import Job
 
 class ExperimentSerializer(serializers.Serializer):
     experiment = serializers.ChoiceField(list(EXPERIMENTS))
-    seeds = serializers.IntegerField(default=1)
-    language = serializers.CharField(default="", allow_blank=True)
+    seeds = serializers.IntegerField(default=1, min_value=1, max_value=MOST_SEEDS)
+    language = serializers.CharField(
+        default="", allow_blank=True, help_text="Word order: any number, with commas."
+    )
     split = serializers.ChoiceField(Split.choices, default=Split.TEST)
     settings = serializers.DictField(
-        child=serializers.CharField(), default=dict, help_text="Of `morph`, for morphology."
+        child=serializers.CharField(),
+        default=dict,
+        help_text="Of `morph` for morphology, of `ner` for word order.",
     )
 
     def get_fields(self) -> dict[str, Any]:
-        return super().get_fields() | {
-            name: serializers.BooleanField(default=False, help_text=text)
-            for name, text in SWITCHES.items()
-        }
+        fields = super().get_fields()
+        for name, text in SWITCHES.items():
+            fields[name] = serializers.BooleanField(default=False, help_text=text)
+        for name, text in SIZES.items():
+            fields[name] = serializers.IntegerField(
+                default=0, min_value=0, max_value=LARGEST_SIZE, help_text=text
+            )
+        return fields
 
 
 class ExperimentFileSerializer(serializers.Serializer):
@@ -44,6 +52,7 @@ class ExperimentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, Projec
 
     queryset = Job.objects.none()
     serializer_class = JobSerializer
+    filterset_fields = ["state"]
 
     def get_queryset(self) -> QuerySet[Job]:
         return runs_of(self.project)

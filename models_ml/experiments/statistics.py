@@ -5,6 +5,7 @@ F is (2 hits, gold + found). Sentences are what is resampled, since errors come 
 """
 
 import numpy as np
+from scipy.special import stdtrit
 
 from models_ml.experiments.tables import Estimate
 
@@ -35,6 +36,21 @@ def p_value(counts: np.ndarray, other: np.ndarray) -> float:
     first, second = counts.sum(axis=0), other.sum(axis=0)
     as_large = abs(_gap(first + swapped, second - swapped)) >= abs(_gap(first, second)) - TIE
     return (1 + int(as_large.sum())) / (1 + SWAPS)
+
+
+def spread(by_seed: np.ndarray) -> float | None:
+    return float(by_seed.std(ddof=1)) if len(by_seed) > 1 else None
+
+
+def difference_over_seeds(scores: np.ndarray, others: np.ndarray) -> Estimate:
+    """The first mean less the second, with Welch's interval. Each has a score for every seed."""
+    variances = np.array([scores.var(ddof=1), others.var(ddof=1)]) / len(scores)
+    value, margin = scores.mean() - others.mean(), 0.0
+    if variances.any():
+        freedom = (len(scores) - 1) * variances.sum() ** 2 / (variances**2).sum()
+        margin = stdtrit(freedom, 0.975) * variances.sum() ** 0.5
+    value, low, high = np.round([value, value - margin, value + margin], 3).tolist()
+    return Estimate(value=value, low=low, high=high)
 
 
 def _gap(totals: np.ndarray, other: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotation.models import Corpus, Split
-from models_ml.experiments.catalogue import EXPERIMENTS, SWITCHES
+from models_ml.experiments.catalogue import EXPERIMENTS, SIZES, SWITCHES
 from models_ml.experiments.plots import Plot
 from models_ml.experiments.service import MOST_SEEDS, SPLITS, runs_of, start_experiment
 from models_ml.experiments.tables import FORMATS, Findings, Table
@@ -26,13 +26,18 @@ class ExperimentForm(forms.Form):
     seeds = forms.IntegerField(
         initial=1, min_value=1, max_value=MOST_SEEDS, help_text="Each trains every condition again."
     )
-    language = forms.CharField(required=False, help_text="Needed only where there are several.")
+    language = forms.CharField(
+        required=False,
+        help_text="Needed only where there are several. Word order takes all, or a list.",
+    )
     settings = forms.CharField(
-        required=False, help_text="Morphology: those of morph, such as dictionary=NAME epochs=5."
+        required=False, help_text="Those of morph or of ner, such as dictionary=NAME epochs=5."
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        for name, text in SIZES.items():
+            self.fields[name] = forms.IntegerField(required=False, min_value=0, help_text=text)
         for name, text in SWITCHES.items():
             self.fields[name] = forms.BooleanField(required=False, help_text=text)
 

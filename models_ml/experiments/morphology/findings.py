@@ -89,7 +89,7 @@ def _together(data: Data, outcomes: Outcomes) -> Table:
     rows: list[list[Cell]] = []
     for condition, outcome in outcomes.items():
         by_seed = statistics.percent(outcome[:, :, 0].sum(axis=1))
-        spread = float(by_seed.std(ddof=1)) if len(by_seed) > 1 else None
+        spread = statistics.spread(by_seed)
         papers = PAPER.get((condition.heads, condition.dictionary), (None, None))
         estimate = statistics.estimate(_all_right(outcome))
         rows.append([_label(data, condition), condition.name, estimate, spread, *papers])

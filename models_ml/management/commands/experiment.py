@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from models_ml.experiments.catalogue import EXPERIMENTS, SWITCHES
+from models_ml.experiments.catalogue import EXPERIMENTS, SIZES, SWITCHES
 from models_ml.experiments.service import SPLITS, start_experiment
 from models_ml.experiments.tables import Findings
 from models_ml.services.training import parse_settings
@@ -26,14 +26,19 @@ class Command(WorkbenchCommand):
         )
         parser.add_argument("--split", choices=SPLITS, default=SPLITS[0], help="what to score on")
         parser.add_argument(
-            "--language", default="", metavar="CODE", help="needed where there are several"
+            "--language",
+            default="",
+            metavar="CODE",
+            help="needed where there are several; word-order takes all, or a list with commas",
         )
         parser.add_argument(
             "-o", "--output", type=Path, metavar="DIR", help="for the .csv, .md and .tex files"
         )
         parser.add_argument(
-            "--set", action="append", default=[], metavar="KEY=VALUE", help="a setting of morph"
+            "--set", action="append", default=[], metavar="KEY=VALUE", help="of morph, or of ner"
         )
+        for name, text in SIZES.items():
+            parser.add_argument(f"--{name}", type=int, default=0, metavar="N", help=text)
         for name, text in SWITCHES.items():
             parser.add_argument(f"--{name.replace('_', '-')}", action="store_true", help=text)
 
@@ -44,7 +49,7 @@ class Command(WorkbenchCommand):
                 folder.mkdir(parents=True, exist_ok=True)
             except OSError as error:
                 raise InputError(str(folder), f"cannot be made: {error.strerror}.") from None
-        names = ("experiment", "seeds", "split", "language", *SWITCHES)
+        names = ("experiment", "seeds", "split", "language", *SIZES, *SWITCHES)
         self.job = start_experiment(
             project, settings=parse_settings(options["set"]), **{n: options[n] for n in names}
         )

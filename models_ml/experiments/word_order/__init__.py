@@ -1,0 +1,1 @@
+"""The experiment of Tsukamoto and Teraoka: Table 3."""
