@@ -1,8 +1,8 @@
 """A sentence with all its layers, as one reader sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import starmap
 from typing import NamedTuple
 
@@ -50,7 +50,11 @@ class Shown:
     item: Labelled
     marks: list[Mark]
     suggested: Suggested | None
-    entities: list[entity_marks.Mark]
+    find_entities: Callable[[], Mapping[int, list[entity_marks.Mark]]]  # once for a whole passage
+
+    @property
+    def entities(self) -> list[entity_marks.Mark]:
+        return self.find_entities()[self.item.sentence.pk]
 
     @property
     def key(self) -> str:
@@ -104,8 +108,11 @@ class Shown:
 def show(scope: Scope, items: Sequence[Labelled]) -> list[Shown]:
     marks = mwe_layer.marks_in(scope, items)
     suggested = suggested_in(scope.project, [item.sentence for item in items])
-    entities, by_id = entity_marks.marks_in(scope, items), {i.sentence.pk: i for i in items}
-    return [Shown(scope, i, marks[pk], suggested.get(pk), entities[pk]) for pk, i in by_id.items()]
+    entities, by_id = (
+        cache(partial(entity_marks.marks_in, scope, items)),
+        {i.sentence.pk: i for i in items},
+    )
+    return [Shown(scope, i, marks[pk], suggested.get(pk), entities) for pk, i in by_id.items()]
 
 
 def _tags(sentence: Sentence) -> list[dict[str, str]]:

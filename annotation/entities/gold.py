@@ -5,6 +5,7 @@ on spans that they never saw: `O` where an entity of theirs overlaps, and, once 
 complete, whatever they left standing. `gold.verdict` decides each span from all those answers.
 """
 
+from collections import Counter
 from typing import NamedTuple
 
 from annotation import gold
@@ -26,13 +27,6 @@ class Decision(NamedTuple):
         return self.value not in ("", OUTSIDE)
 
 
-def imported_on(source: Annotation, span: Span) -> str:
-    for entity in source.entities:
-        if overlap(entity.span, span):
-            return entity.category if entity.span == span else OUTSIDE
-    return "" if source.undecided.issuperset(range(*span)) else OUTSIDE
-
-
 def own_entities(source: Annotation, revision: Revision, user: int) -> list[Entity]:
     """One person's entities: those they marked, and those of the source that they let stand."""
     votes = {span: a.votes[user] for span, a in revision.entities.items() if user in a.votes}
@@ -43,16 +37,17 @@ def own_entities(source: Annotation, revision: Revision, user: int) -> list[Enti
 
 def decisions(source: Annotation, revision: Revision) -> dict[Span, Decision]:
     """For each span that the source or a person has marked, in order."""
-    found = {}
-    for span in sorted({entity.span for entity in source.entities} | revision.entities.keys()):
-        imported = imported_on(source, span)
+    found, own = {}, {entity.span: entity.category for entity in source.entities}
+    for span in sorted(own.keys() | revision.entities.keys()):
+        imported = own.get(span) or ("" if source.undecided.issuperset(range(*span)) else OUTSIDE)
         answers = _with_implied(revision, span, imported)
         verdict = gold.verdict(answers, needed=revision.needed, imported=imported)
         found[span] = Decision(answers, imported, *verdict)
     # Undoing an early action can bring back an entity that a later one overlaps.
     entities = [span for span, decision in found.items() if decision.is_entity]
+    uses = Counter(position for span in entities for position in range(*span))
     for span in entities:
-        if any(other != span and overlap(other, span) for other in entities):
+        if any(uses[position] > 1 for position in range(*span)):
             found[span] = found[span]._replace(state=State.DISPUTED, value="")
     return found
 

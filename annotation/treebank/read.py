@@ -57,7 +57,10 @@ def read(
             "this is not a treebank in CoNLL-U, cupt or Penn brackets, nor IOB or JSON lines.", 1
         )
     if trees is None:
-        return READERS[kind](file, on_invalid, progress)
+        sentences = READERS[kind](file, on_invalid, progress)
+        if kind == "jsonl":
+            return read_jsonl.noting(sentences, lambda text: note(f"{file.name}: {text}"))
+        return sentences
     other = detect_format(trees)
     if {kind, other} == {"iob", "conllu"}:
         treebank, tags = (file, trees) if other == "iob" else (trees, file)

@@ -2,9 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any
 
 from annotation.treebank import read_conllu, read_record, records
@@ -12,11 +14,12 @@ from annotation.treebank.entities import OUTSIDE, TAG, Annotation, Entity, overl
 from annotation.treebank.faults import OnInvalid
 from annotation.treebank.read_record import from_forms
 from annotation.treebank.records import Invalid, Place, Record
-from annotation.treebank.sentence import Sentence
+from annotation.treebank.sentence import NO_SPACE, Sentence
 from annotation.treebank.write_entities import with_entities
 from workbench.core.inputs import InputFile, Progress
 
 FIRST_RECORD = re.compile(r'\s*\{.*"(?:tokens|words|text)"\s*:')
+WHOLE = re.compile(r"[0-9]{1,9}(\.0)?")
 
 Group = tuple[str, str, str]  # a corpus's name, split and language
 
@@ -72,9 +75,38 @@ def read(file: InputFile, on_invalid: OnInvalid, progress: Progress) -> Iterator
             yield sentence
 
 
+def noting(sentences: Iterable[Sentence], note: Callable[[str], object]) -> Iterator[Sentence]:
+    """Tell of what is valid but may be a mistake: shifted offsets, or entities under another key."""
+    cut, foreign, annotated = [], False, False
+    for sentence in sentences:
+        yield sentence
+        if sentence.record:
+            foreign, annotated = True, annotated or sentence.may_mark_entities
+            cut += [sentence.line] * _cuts_a_word(sentence)
+    if cut:
+        note(
+            f"in {len(cut):,} records, the first on line {cut[0]}, an entity starts or ends inside "
+            "a word, which is cut there. Offsets must count the text's Unicode characters."
+        )
+    if foreign and not annotated:
+        keys = ", ".join(dict.fromkeys(records.TAG_KEYS + records.SPAN_KEYS))
+        note(f"it is taken to be unannotated: no record has entities under any of {keys}.")
+
+
+def _cuts_a_word(sentence: Sentence) -> bool:
+    forms, spacing = sentence.forms, sentence.column("MISC")
+    return any(
+        0 < edge < len(forms)
+        and NO_SPACE in spacing[edge - 1]
+        and records.WORD.fullmatch(forms[edge - 1] + forms[edge])
+        for entity in sentence.entities.entities
+        for edge in entity.span
+    )
+
+
 def _sentence(record: Record, tag_names: Sequence[str]) -> Sentence:
     if not record:
-        raise Invalid("the line is not a JSON object with a sentence in it.")
+        raise Invalid("the line is not one whole JSON object, as each line must be.")
     if read_record.is_own(record):
         sentence = read_record.sentence_of(record)
         entities = _from_tags(record.get("ner_tags"), len(sentence.forms), {})
@@ -122,7 +154,7 @@ def _from_tags(tags: list[Any] | None, length: int, names: dict[int, str]) -> An
         raise Invalid(f"the record has {length} words but {len(tags)} tags.")
     named = [names.get(tag, tag) for tag in tags]
     for tag in named:
-        if isinstance(tag, int):
+        if isinstance(tag, int | float):
             raise Invalid(
                 f"the tag {tag} is a number. List the tags' names in order with --tag-names, "
                 "or in the Tag names field, as in O,B-PER,I-PER."
@@ -137,14 +169,17 @@ def _span(item: Any) -> Entity:
     if isinstance(item, dict):
         label = item.get("label") or item.get("type") or item["labels"][0]
         item = [item.get(edge, item.get(f"{edge}_offset")) for edge in ("start", "end")] + [label]
-    start, end, label = item
-    if not (isinstance(start, int) and isinstance(end, int) and 0 <= start < end):
+    # A table that has been through pandas or a spreadsheet has 3.0 or "3".
+    start, end = (int(float(n)) if WHOLE.fullmatch(str(n)) else -1 for n in item[:2])
+    [label] = item[2:]
+    if not 0 <= start < end:
         raise Invalid("a span needs a “start” and a later “end”, both whole numbers.")
     return Entity(start, end, "_".join(label.split()))
 
 
 def _on_words(span: Entity, places: list[Place]) -> Entity:
-    words = [number for number, place in enumerate(places) if overlap(place, span.span)]
+    first = bisect_right(places, span.start, key=itemgetter(1))
+    words = range(first, bisect_left(places, span.end, key=itemgetter(0)))
     if not words or places[words[0]][0] < span.start or places[words[-1]][1] > span.end:
         raise Invalid(f"the span of characters {span.start} to {span.end} is not on whole words.")
     return Entity(words[0], words[-1] + 1, span.category)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 from annotation.treebank import mwes, trees
-from annotation.treebank.faults import TOO_DEEP
+from annotation.treebank.faults import TOO_DEEP, TOO_LONG
 from annotation.treebank.iob import NAMED_COMMENT
 from annotation.treebank.read_conllu import HEADER, find_fault, unnamed_columns
 from annotation.treebank.records import Invalid, Place, Record
@@ -22,6 +22,8 @@ def from_forms(forms: Sequence[str], places: Sequence[Place], record: Record) ->
     """`places` are the words' characters in the record's text, where those are known."""
     if not forms:
         raise Invalid("the record has no words.")
+    if len(forms) > LIMITS.sentence_words:
+        raise Invalid(TOO_LONG)
     if any(not form or re.search("[\t\n\r]", form) for form in forms):
         raise Invalid("a word is empty, or holds a tab or a line break.")
     spacing = [NO_SPACE if one[1] == after[0] else EMPTY for one, after in pairwise(places)]

@@ -24,7 +24,7 @@ class Invalid(Exception):
 
 
 def tag_key(record: Record) -> str | None:
-    return next((key for key in TAG_KEYS if _holds(record.get(key), str | int)), None)
+    return next((key for key in TAG_KEYS if _holds(record.get(key), str | int | float)), None)
 
 
 def span_key(record: Record) -> str | None:

@@ -60,6 +60,7 @@ def overview(request: Request) -> HttpResponse:
         "entries": Entry.objects.of(project).accepted().count(),
         "to_catch_up": request.role.curates and entries_to_catch_up(project),
         "corpora": corpora,
+        "of_entities": any(c.current.entity_counts or c.current.is_of_entities for c in corpora),
         "words": sum(corpus.current.word_count for corpus in corpora),
         "progress": progress.overall(Scope(project, request.user, request.role)),
         "version": ModelVersion.objects.active_in(project).first(),
@@ -74,5 +75,7 @@ def overview(request: Request) -> HttpResponse:
         "review": context["version"] or context["progress"]["done"],
         "train": context["version"],
     }
+    if context["of_entities"] and not context["entries"]:
+        done = {"entities": False}
     context["step"] = next((step for step, finished in done.items() if not finished), "review")
     return render(request, "workbench/overview.html", context)

@@ -13,7 +13,9 @@ async function mark() {
   const headword = known?.dataset.headword ?? spelling.toLowerCase().replace(BETWEEN_UNSPACED, "");
   const fields = await fill("mark-dialog", { category: "", headword });
   if (!fields) return;
-  save("mwes", { positions, ...fields });
+  // Left as it was offered, the headword is the server's to choose: it knows the lemmas.
+  const offered = !known && fields.headword === headword && headword === spelling.toLowerCase();
+  save("mwes", { positions, ...fields, ...(offered && { headword: "" }) });
   text.selected.clear();
   text.moveTo(text.sentence, positions.at(-1));
 }

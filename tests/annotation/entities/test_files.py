@@ -109,6 +109,22 @@ def test_a_record_gives_its_entities_and_comes_back_in_its_own_shape(sentences, 
     assert sentences(record_text(sentence, partial))[0].entities == partial
 
 
+@pytest.mark.parametrize(
+    ("line", "notes"),
+    [
+        ('{"text": "Ada Bo", "label": [[0.0, "3", "PER"]]}', []),
+        ('{"text": " Ada Bo", "label": [[0, 3, "PER"]]}', ["inside a word"]),
+        ('{"text": "Ada Bo", "names": [[0, 3, "PER"]]}', ["unannotated"]),
+    ],
+)
+def test_a_record_that_may_be_misread_is_reported(tmp_path, line, notes):
+    (tmp_path / "a.jsonl").write_text(line)
+    given = []
+    assert len(list(read(JsonFile(tmp_path / "a.jsonl", "utf-8"), note=given.append))) == 1
+    assert len(given) == len(notes)
+    assert all(map(str.__contains__, given, notes))
+
+
 def test_numbered_tags_need_their_names(sentences):
     line = '{"tokens": ["Ada", "sang"], "ner_tags": [1, 0]}\n'
     with pytest.raises(InputError, match=r"line 1.*--tag-names"):
@@ -126,7 +142,7 @@ def test_numbered_tags_need_their_names(sentences):
         ('{"text": "a b", "spans": [[0, 3, "X"], [2, 3, "Y"]]}', "overlap"),
         ('{"text": "a b", "tokens": ["a", "c"], "spans": []}', "not in the text"),
         ('{"text": "a b", "spans": [{"start": 0}]}', "unexpected form"),
-        ('{"text": "cut sho', "not a JSON object"),
+        ('{"text": "cut sho', "not one whole JSON object"),
     ],
 )
 def test_a_bad_record_is_refused_with_its_line(sentences, line, cause):
