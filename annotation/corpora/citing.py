@@ -1,20 +1,12 @@
 """Tying some words of a sentence to an entry, whatever their inflection."""
 
 from annotation.models import Sentence
-from annotation.treebank.flexible import FlexibleMatcher
 from annotation.treebank.headwords import cite
 from annotation.treebank.mwes import Mwe, Positions
 from lexicon.models import Entry
 from lexicon.sources.flexibility import OPEN
 from lexicon.sources.keys import match_key
 from workbench.core.models import Project
-
-
-def is_matched(project: Project, entry: Entry, sentence: Sentence, span: Positions) -> bool:
-    """Whether matching finds the entry on these words by itself."""
-    spellings = Entry.objects.filter(pk=entry.pk).flexible_spellings(project)
-    matcher = FlexibleMatcher(spellings, sentence.edition.corpus.language)
-    return (span, entry.pk) in matcher.find(sentence.source)
 
 
 def is_open(project: Project, entry: Entry) -> bool:

@@ -62,10 +62,10 @@ def add(
     return answers
 
 
-def search_hits(sentence_keys: Collection[int]) -> Collection[gold.Target]:
-    """Those that a search brought in. Unlike marked words, they hint at nobody's label."""
-    judgments = Judgment.objects.standing().filter(sentence_key__in=sentence_keys)
-    return gold.collect(judgments.filter(layer=Layer.CANDIDATES, how=How.GROUP))
+def marked_by_hand(sentence_keys: Collection[int]) -> Collection[gold.Target]:
+    """Those that someone ever pointed out. A search's hits are left out: they hint at no label."""
+    ever = Judgment.objects.filter(sentence_key__in=sentence_keys, layer=Layer.CANDIDATES)
+    return gold.collect(ever).keys() - gold.collect(ever.standing().filter(how=How.GROUP)).keys()
 
 
 def rematch_lost(action: Action) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from annotation import gold
-from annotation.corpora.citing import headword_for, is_matched, is_open
+from annotation.corpora.citing import headword_for, is_open
 from annotation.corpora.labelled import Labelled
 from annotation.corpora.occurrences import new_occurrence
 from annotation.editor import candidates
@@ -14,7 +14,8 @@ from annotation.models import Action, How, Layer, Occurrence, State
 from annotation.review import labelling, visibility
 from annotation.review.choices import Choice, choices_for
 from annotation.review.scope import Scope
-from annotation.treebank.mwes import Positions
+from annotation.treebank.matching import Matcher
+from annotation.treebank.mwes import Positions, is_contiguous
 from lexicon.models import Entry
 from workbench.core.errors import UserError
 from workbench.core.schemes import LITERAL, UNSURE
@@ -48,7 +49,7 @@ def marks_in(scope: Scope, items: Sequence[Labelled]) -> Mapping[int, list[Mark]
     entries = Entry.objects.in_bulk({o.entry_id for item in items for o in item.occurrences})
     choices = choices_for(scope.project, entries)
     answers = gold.answers_on(item.sentence.key for item in items)
-    hits = candidates.search_hits([item.sentence.key for item in items])
+    by_hand = candidates.marked_by_hand([item.sentence.key for item in items])
     marks: dict[int, list[Mark]] = {item.sentence.pk: [] for item in items}
     for item in items:
         for o in sorted(item.occurrences, key=lambda o: (o.span[0], -len(o.span), o.entry_id)):
@@ -57,13 +58,19 @@ def marks_in(scope: Scope, items: Sequence[Labelled]) -> Mapping[int, list[Mark]
             votes = sorted(given.votes.values()) if status == "disputed" else []
             unseen = status in ("open", "closed") and (given.votes or given.adjudicated)
             # That unmatched words are an occurrence at all tells that somebody marked them.
-            telling = unseen and not (
-                gold.target_of(o) in hits or is_matched(scope.project, entry, item.sentence, o.span)
+            telling = (
+                unseen and gold.target_of(o) in by_hand and not _is_spelled(item, o.span, entry)
             )
             if o.state != State.COVERED and not telling:
                 mark = Mark(o.key, o.span, entry, status, value, choices[entry.pk], votes)
                 marks[item.sentence.pk].append(mark)
     return marks
+
+
+def _is_spelled(item: Labelled, span: Positions, entry: Entry) -> bool:
+    matcher = Matcher((form, 0) for form in [entry.headword, *entry.variants.splitlines()])
+    found = matcher.find(item.sentence.forms, item.sentence.source.contractions)
+    return is_contiguous(span) and (span[0], span[-1] + 1, 0) in found
 
 
 def mark(edit: Edit, *, positions: Sequence[int], headword: str = "", category: str = "") -> Action:

@@ -14,6 +14,7 @@ from annotation.treebank.mwes import Positions
 from annotation.treebank.sentence import Sentence
 
 REACH = 40  # the longest link, in words
+PREPOSITION_REACH = 4  # from a verb to its preposition, where the two are the whole expression
 DIRECT, DETOUR = 0, 1
 MARKERS = frozenset({"case", "mark"})
 OBJECTS = frozenset({"obj", "dobj"})
@@ -23,6 +24,9 @@ DETOURS = frozenset(
     | {("acl", name) for name in OBJECTS}  # leave a lot to be desired
     | {("xcomp", "acl")}  # a decision that she has to make
 )
+# English moves no such word before its head: "there is" is not "be there". "On whom" may move.
+STAYING = frozenset({"ADP", "ADV", "PART", "PRON", "SCONJ"})
+RELATIVES = frozenset({"whom", "which", "whose", "what"})
 # These join two clauses or phrases, not two words of one expression.
 LOOSE = frozenset({"conj", "parataxis", "list", "appos", "advcl"})
 
@@ -30,8 +34,9 @@ Link = tuple[int, int, int]  # a cost, a dependent, and its head
 
 
 class Arcs:
-    def __init__(self, sentence: Sentence, keys: Sequence[str]) -> None:
+    def __init__(self, sentence: Sentence, keys: Sequence[str], language: str) -> None:
         self._keys, self._tags = keys, sentence.tags
+        self._staying = STAYING if language == "en" else frozenset()
         self._heads = [-1 if head is None else head for head in sentence.heads]
         self._relations = [name.partition(":")[0] for name in sentence.column("DEPREL")]
         self._objects = {
@@ -102,9 +107,12 @@ class Arcs:
         return total, tuple(sorted(terms))
 
     def _is_turned(self, dependent: int, head: int, follows_in_headword: bool) -> bool:
-        """Whether a marker is on the wrong side of its head: “to get” is not “get to”."""
-        is_marker = self._relations[dependent] in MARKERS and self._heads[dependent] == head
-        return is_marker and follows_in_headword and dependent < head
+        """Whether a word is on the wrong side of its head: “to get” is not “get to”."""
+        if not follows_in_headword or dependent > head:
+            return False
+        if self._relations[dependent] in MARKERS and self._heads[dependent] == head:
+            return True
+        return self._tags[dependent] in self._staying and self._keys[dependent + 1] not in RELATIVES
 
     def _above(self, word: int, frame: Frame) -> Iterator[tuple[int, int]]:
         """The words that this one may hang from, each with its cost."""
@@ -121,7 +129,8 @@ class Arcs:
             yield DIRECT, above
         elif relation in MARKERS:
             # In "take the book on the table" the verb has its object, so this is not "take on".
-            if is_long or any(frame.slots) or above not in self._objects:
+            is_near = above not in self._objects and word - above <= PREPOSITION_REACH
+            if is_long or any(frame.slots) or is_near:
                 yield DETOUR, above
         elif (relation, upper) in DETOURS and (is_long or relation != "acl"):
             yield DETOUR, above

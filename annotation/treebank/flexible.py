@@ -68,7 +68,8 @@ class FlexibleMatcher(Generic[Value]):
             return found
         written = {(p, value) for positions, value in found for p in positions}
         is_open = any(frame.flexibility == OPEN for frame, *_ in candidates)
-        arcs = Arcs(sentence, keys) if is_open and sentence.heads[0] is not None else None
+        has_arcs = is_open and sentence.heads[0] is not None
+        arcs = Arcs(sentence, keys, self.language) if has_arcs else None
         for frame, value, places in candidates:
             for match in self._matches(frame, places, keys, arcs):
                 # "Pull someone's leg" as written is not also a match with "someone's" in its slot.

@@ -86,10 +86,10 @@ def test_words_alone_are_lemmatised_and_gaps_are_bounded(text, expected):
             [],
         ),
         (
-            "on/on/ADP/2/case whom/who/PRON/4/obl we/we/PRON/4/nsubj can/can/AUX/5/aux "
-            "rely/rely/VERB/0/root",
-            [],
+            "on/on/ADP/2/case whom/who/PRON/4/obl we/we/PRON/4/nsubj rely/rely/VERB/0/root",
+            ["on rely"],
         ),
+        ("On/on/ADP/2/case deck/deck/NOUN/4/obl we/we/PRON/4/nsubj took/take/VERB/0/root", []),
         (
             "relied/rely/VERB/0/root so/so/ADV/3/advmod much/much/ADV/1/advmod on/on/ADP/5/case "
             "her/she/PRON/1/obl",
@@ -97,7 +97,7 @@ def test_words_alone_are_lemmatised_and_gaps_are_bounded(text, expected):
         ),
         ("took/take/VERB/0/root tea/tea/NOUN/1/obj on/on/ADP/4/case deck/deck/NOUN/1/obl", []),
     ],
-    ids=["long gap", "passive", "chance", "unlinked", "past a noun", "has its object"],
+    ids=["long gap", "passive", "chance", "relative", "fronted", "past a noun", "has its object"],
 )
 def test_a_tree_finds_linked_words_only(text, expected):
     assert found(Sentence(parsed(text).strip())) == expected
