@@ -32,6 +32,8 @@ BROKER_FILE = HOME / "broker.sqlite3"
 BROKER_URL = env.str("BROKER_URL", "") or f"sqla+sqlite:///{BROKER_FILE}"
 # A running job that has been silent for this many seconds has lost its worker.
 JOB_SILENCE_SECONDS = env.float("WORKBENCH_JOB_SILENCE_SECONDS", 60)
+# How often workers report, and lost jobs and messages are looked for.
+JOB_CHECK_SECONDS = env.float("WORKBENCH_JOB_CHECK_SECONDS", JOB_SILENCE_SECONDS / 4)
 
 # The address from which X-Forwarded-For is believed, once the site has a public URL.
 TRUSTED_PROXY = env.str("WORKBENCH_TRUSTED_PROXY", "") or "127.0.0.1"

@@ -11,7 +11,6 @@ from workbench.core.jobs.kinds import QUEUES
 logger = logging.getLogger(__name__)
 
 USES_SQLITE = settings.BROKER_URL.startswith("sqla+sqlite")
-SWEEP_SECONDS = settings.JOB_SILENCE_SECONDS / 4
 # A Redis that hangs must not hang a request.
 REDIS_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 5}
 
@@ -31,13 +30,14 @@ app.conf.update(
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
+    worker_redirect_stdouts=False,
     worker_cancel_long_running_tasks_on_connection_loss=False,
     beat_scheduler=f"{__name__}:Scheduler",
     beat_schedule={
         "sweep": {
             "task": "workbench.sweep",
-            "schedule": SWEEP_SECONDS,
-            "options": {"expires": SWEEP_SECONDS},
+            "schedule": settings.JOB_CHECK_SECONDS,
+            "options": {"expires": settings.JOB_CHECK_SECONDS},
         }
     },
 )

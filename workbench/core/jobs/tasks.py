@@ -77,7 +77,7 @@ def _make_rounds(queues: list[str]) -> None:
                 if not Worker.objects.filter(queue=queue).update(seen=timezone.now()):
                     first = Worker(queue=queue, seen=timezone.now())
                     Worker.objects.bulk_create([first], ignore_conflicts=True)
-        time.sleep(settings.JOB_SILENCE_SECONDS / 3)
+        time.sleep(settings.JOB_CHECK_SECONDS)
         _mend_broker()
 
 
