@@ -34,14 +34,14 @@ class Installation:
         self.process = None
         self.port = 0
         self.output = []
-        self._database = None
+        self.database = None
         if copy_of:
             shutil.copytree(copy_of, home)
         if os.environ.get("DATABASE_URL"):
-            self._database = f"installation_{uuid.uuid4().hex}"
+            self.database = f"installation_{uuid.uuid4().hex}"
             template = (copy_of / KEPT).read_text() if copy_of else "DEFAULT"
-            _on_postgresql(f"CREATE DATABASE {self._database} TEMPLATE {template}")
-            self.environment["DATABASE_URL"] = url_of(self._database)
+            on_postgresql(f"CREATE DATABASE {self.database} TEMPLATE {template}")
+            self.environment["DATABASE_URL"] = url_of(self.database)
 
     def call(self, *arguments, **options):
         command = [*self.program, *map(str, arguments)]
@@ -68,7 +68,7 @@ class Installation:
 
     def connect(self):
         """A connection to its database that commits each statement. Use it in a `with`."""
-        if self._database:
+        if self.database:
             return _connect(self.environment["DATABASE_URL"])
         file = self.home / "workbench.sqlite3"
         return closing(sqlite3.connect(file, timeout=60, isolation_level=None))
@@ -76,6 +76,10 @@ class Installation:
     def query(self, statement):
         with self.connect() as connection:
             return connection.execute(statement).fetchall()
+
+    def execute(self, statement):
+        with self.connect() as connection:
+            connection.execute(statement)
 
     def add_members(self, project, **roles):
         """Creates users, as in `add_members("Pilot", bob="annotator")`, who have PASSWORD."""
@@ -135,14 +139,14 @@ class Installation:
 
     def keep(self):
         """Leaves its database in place, to be copied."""
-        (self.home / KEPT).write_text(self._database or "")
-        self._database = None
+        (self.home / KEPT).write_text(self.database or "")
+        self.database = None
 
     def close(self):
         if self.process and self.process.poll() is None:
             self.stop()
-        if self._database:
-            _on_postgresql(f"DROP DATABASE {self._database} WITH (FORCE)")
+        if self.database:
+            on_postgresql(f"DROP DATABASE {self.database} WITH (FORCE)")
 
 
 @contextmanager
@@ -164,6 +168,6 @@ def _connect(url):
     return psycopg.connect(url, autocommit=True)
 
 
-def _on_postgresql(statement):
+def on_postgresql(statement):
     with _connect(os.environ["DATABASE_URL"]) as connection:
         connection.execute(statement)
