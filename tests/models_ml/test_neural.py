@@ -1,12 +1,14 @@
 """`mwe-neural` in a project: suggestions, candidates for the curators, and PARSEME's measures."""
 
+import re
+
 import pytest
+from django.core.management import call_command
 
 from annotation.models import Judgment, Occurrence, Suggestion
 from lexicon.models import Entry
 from models_ml.models import Evaluation
 from models_ml.services import snapshots
-from models_ml.services.suggesting import request_suggestions
 from tests import samples
 from tests.models_ml import idioms
 from workbench.core.inputs import ignore_progress
@@ -36,34 +38,44 @@ def offered(api):
 
 
 def test_it_suggests_and_offers_what_no_entry_lists_without_making_gold(neural, api, signed_in):
-    line = Occurrence.objects.get(edition__corpus__name="raw")
+    line = Occurrence.objects.get(edition__corpus__name__startswith="raw")
     assert (line.span, line.label) == ((1, 4), "")
     assert Suggestion.objects.get(occurrence=line).label == "VPC"
     found = offered(api)
     assert {text: each["count"] for text, each in found.items()} == {"tear off": 2, "kick off": 1}
     assert not Entry.objects.filter(headword="tear off").exists()
     page = signed_in("carol").get("/projects/pilot/lexicon/discovery/?measure=expected").text
-    assert "<mark>tore</mark> the hat <mark>off</mark>" in page
+    assert re.search("<mark>tore</mark> <[^>]+>the hat</[^>]+> <mark>off</mark>", page)
     judgments = Judgment.objects.count()
     api(f"curation/candidates/{found['tear off']['id']}/decide/", {"decision": "add"})
     assert Occurrence.objects.filter(entry__headword="tear off", label="").count() == 2
     assert Judgment.objects.count() == judgments
 
 
-def test_a_rejected_or_dismissed_expression_does_not_come_back(neural, api, run_jobs):
+def test_what_is_rejected_or_dismissed_does_not_come_back_on_retraining(neural, api, import_text):
     found = offered(api)
     api(f"curation/candidates/{found['kick off']['id']}/decide/", {"decision": "dismiss"})
     added = api(f"curation/candidates/{found['tear off']['id']}/decide/", {"decision": "add"})
     api("curation/entries/reject/", {"ids": [added["entry"]]})
-    neural.project.discoveries.all().delete()
-    request_suggestions(neural.project)
-    run_jobs()
+    import_text(samples.cupt(idioms.GAPPED.replace("we/", "they/")), "more-train.cupt")
+    schedule = api("schedules/", {"tagger": "mwe-neural", "after_judgments": 1})
+    assert api(f"schedules/{schedule['id']}/run/", {})["result"]["active"]
+    assert neural.project.discoveries.get().model == "mwe-neural version 2"
     assert not offered(api)
     assert [c["text"] for c in api(f"{CANDIDATES}&dismissed=true")["results"]] == ["kick off"]
 
 
-def test_the_measures_reach_the_command_the_api_and_the_page(neural, api, command, signed_in):
-    result = command("evaluate", "mwe-neural", "--project", "Pilot", "--split", "dev")
+def test_the_measures_reach_the_command_the_api_and_the_page(
+    empty_project, import_text, train, api, command, signed_in, capsys
+):
+    import_text(samples.cupt(idioms.GAPPED), "train.cupt")
+    variant, new = (idioms.GAPPED.replace("took", verb) for verb in ("takes", "bit"))
+    import_text(samples.cupt(variant, new), "dev.cupt")
+    train("mwe-baseline")
+    arguments = "evaluate", "mwe-baseline", "--project", "Pilot", "--split", "dev"
+    call_command(*arguments)
+    assert re.search(r"^unseen +1 +– +0.00 +0.00 ", capsys.readouterr().out, re.MULTILINE)
+    result = command(*arguments)
     rows = {row["name"]: row for row in api("models/1/scores/")["measures"]}
     assert list(rows.values()) == result["measures"]
     assert [rows[name]["gold"] for name in ("VPC", "discontinuous", "seen", "unseen")] == [
@@ -91,12 +103,13 @@ def test_training_has_inflected_literal_uses_and_the_flexibility_that_curators_c
     assert (1, 4) in literals["took"] and literals["hit"] == []
 
 
-def test_scores_stored_without_the_measures_still_display(model, train, signed_in):
-    train("mwe-baseline")
-    old = Evaluation.objects.get(version=model)
+def test_scores_stored_without_the_measures_still_display(label, train, signed_in):
+    label()
+    first, _ = train("mwe-baseline"), train("mwe-baseline")
+    old = Evaluation.objects.get(version=first)
     old.scores = {name: value for name, value in old.scores.items() if "token" not in name}
     old.measures = []
     old.save()
     carol = signed_in("carol")
     assert "Score again to see" in carol.get(SCORES).text
-    assert "MWE precision" in carol.get("/projects/pilot/models/1/compare/2/dev/").text
+    assert "MWE precision" in carol.get("/projects/pilot/models/1/beside/2/dev/").text

@@ -15,6 +15,12 @@ from tests.models_ml.idioms import GAPPED, LITERAL, SINGLE, example
 from workbench.core.errors import UserError
 
 GOLD = list(map(example, idioms.TEXTS))
+# Copies of one sentence would share a fold, and so know nothing of each other.
+VARIED = [
+    example(text.replace("we/", f"{subject}/"))
+    for subject in ("we", "they", "I", "you", "he", "she", "it", "who")
+    for text in idioms.TEXTS
+]
 TOOK_OFF = Mwe((1, 4), "VPC")
 
 
@@ -32,7 +38,7 @@ def train(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def model(train):
-    return train(GOLD * 8, epochs="6")
+    return train(VARIED, epochs="4")
 
 
 def chance(model, text, mwe=TOOK_OFF):
@@ -75,7 +81,7 @@ def test_the_readings_of_a_span_share_its_probability(model):
 
 def test_a_saved_model_answers_the_same_and_training_repeats(model, train, tmp_path):
     model.save(tmp_path / "first")
-    train(GOLD * 8, epochs="6").save(tmp_path / "second")
+    train(VARIED, epochs="4").save(tmp_path / "second")
     assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
     assert chance(registry.load(tmp_path / "first"), GAPPED) == chance(model, GAPPED)
 
