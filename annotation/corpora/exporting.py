@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q
 
 from annotation.corpora import jsonl
 from annotation.corpora.labelled import Labelled, labelled
+from annotation.corpora.revisions import UNREVISED
 from annotation.models import Corpus, Judgment, Layer, Occurrence, State
 from annotation.treebank import joining
 from annotation.treebank.entities import Annotation
@@ -154,6 +155,8 @@ class Export:
     def _revised(self, item: Labelled, *, entities_judged: bool) -> Sentence:
         """A treebank that was paired with an IOB file stays as it came, until people work on it."""
         source, revised = item.sentence.source, self.tags == "revised"
+        if not source.iob and item.revision is UNREVISED:
+            return source
         sentence, entities = (item.source, item.entities) if revised else (source, source.entities)
         converted = source.iob and (not source.rows or (revised and entities_judged))
         if self.format != "ptb" and source.forms and (converted or entities != source.entities):
@@ -180,11 +183,15 @@ class Export:
     def _page(self, corpus: Corpus, page: list[Any], entities_judged: bool) -> Iterator[Coded]:
         """Most sentences have nothing laid over them, and go from the database straight to the file."""
         between = (page[0].pk, page[-1].pk)
-        matched = Occurrence.objects.filter(sentence__pk__range=between).values("sentence")
-        judged = Exists(Judgment.objects.filter(sentence_key=OuterRef("key")))
-        touched = corpus.current.sentences.filter(
-            Q(has_mwes=True) | Q(pk__in=matched) | judged | ~Q(iob=""), pk__range=between
-        )
+        matched = Occurrence.objects.filter(sentence__pk__range=between)
+        wanted = Q(Exists(Judgment.objects.filter(sentence_key=OuterRef("key"))))
+        if self.format == "cupt" or self.join:
+            wanted |= Q(has_mwes=True) | Q(pk__in=matched.values("sentence"))
+        else:  # These formats say nothing of an undecided occurrence.
+            wanted |= Q(pk__in=matched.exclude(label=F("imported")).values("sentence"))
+        if corpus.current.iob_layouts:
+            wanted |= ~Q(iob="")
+        touched = corpus.current.sentences.filter(wanted, pk__range=between)
         items = {item.sentence.pk: item for item in labelled(touched)}
         for pk, words, columns, rows, tree in page:
             if item := items.get(pk):

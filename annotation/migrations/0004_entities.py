@@ -3,6 +3,8 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
+from annotation.migrations._columns import add_to_sentences
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -21,16 +23,8 @@ class Migration(migrations.Migration):
             name="iob_layouts",
             field=models.JSONField(default=list),
         ),
-        migrations.AddField(
-            model_name="sentence",
-            name="iob",
-            field=models.TextField(db_default="", default=""),
-        ),
-        migrations.AddField(
-            model_name="sentence",
-            name="layout",
-            field=models.TextField(db_default="", default=""),
-        ),
+        add_to_sentences("iob"),
+        add_to_sentences("layout"),
         migrations.CreateModel(
             name="EntitySuggestion",
             fields=[

@@ -1,13 +1,9 @@
-from django.db import migrations, models
+from django.db import migrations
+
+from annotation.migrations._columns import add_to_sentences
 
 
 class Migration(migrations.Migration):
     dependencies = [("annotation", "0005_embeddable")]
 
-    operations = [
-        migrations.AddField(
-            model_name="sentence",
-            name="record",
-            field=models.TextField(db_default="", default=""),
-        ),
-    ]
+    operations = [add_to_sentences("record")]

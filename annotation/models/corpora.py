@@ -122,8 +122,8 @@ class Sentence(models.Model):
     rows = models.TextField()
     tree = models.TextField()
     iob = models.TextField(db_default="", default="")
-    record = models.TextField(db_default="", default="")
     layout = models.TextField(db_default="", default="")
+    record = models.TextField(db_default="", default="")
 
     objects = SentenceQuerySet.as_manager()
 

@@ -15,12 +15,15 @@ from workbench.core.limits import LIMITS
 
 SAMPLE = 5_000  # lines
 WIDEST = 8  # A wider table is CoNLL-U, perhaps with a fault.
+TREEBANK_ROWS = re.compile(rf"^(?:[0-9]+(?:\t[^\t\n]*){{{WIDEST},}}\n){{2}}", re.MULTILINE)
 CHUNKS = frozenset({"NP", "VP", "NC", "VC"})
 LANGUAGE_PREFIX = re.compile(r"(?:[a-z]{2,3}(?:-[a-z]+)*|simple):(?=.)")
 
 
 def find_layout(head: str) -> Layout | None:
     """From the start of a file. None if no column holds entity tags."""
+    if TREEBANK_ROWS.search(head, 0, 20_000):
+        return None
     lines = (line for line in head.split("\n", SAMPLE)[:SAMPLE] if line.strip())
     rows = [cells(x) for x in lines if not (NAMED_COMMENT.match(x) or x.startswith(DOCUMENT_START))]
     rows = [row for row in rows if row[0][:1] != "#" or TAG.fullmatch(row[-1])]
