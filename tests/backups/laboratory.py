@@ -16,13 +16,19 @@ from tests.models_ml import corpus
 from tests.morphology import language
 
 WORDS = "headword\tpos\tgloss\na bit\tAdverb\t=slightly\nof course\tAdverb\t🙂 <b>\n"
+# The first York is left for Alice to mark.
+NAMES = "Bell\tB-PER\nleft\tO\nYork\tO\n\n" + "".join(
+    f"{who}\tB-PER\n{verb}\tO\nOslo\tB-LOC\n\n"
+    for who in ("Ada", "Alan", "King")
+    for verb in ("saw", "left", "met")
+)
 FILES = {
     "words.tsv": WORDS,
     "train.conllu": corpus.TRAIN_CONLLU,
     "dev.cupt": corpus.DEV_CUPT,
     "ar.conllu": language.conllu(language.sentences()),
     "ar.unimorph": "كتاب\tكتابات\tN;PL\n",
-    "names.iob2": "Ada\tB-PER\nKing\tI-PER\nsaw\tO\nOslo\tB-LOC\n\nBell\tB-PER\nleft\tO\nYork\tO\n\n",
+    "names.iob2": NAMES,
     "idioms.tsv": "headword\tpos\tflexibility\ntake off\tVerb\t\nÉmile Zola\tNoun\tfixed\nof old\tAdverb\topen\n",
     "idioms.conllu": samples.conllu("We/PRON take/VERB the/DET hats/NOUN off/ADP ./PUNCT"),
 }
@@ -160,7 +166,7 @@ def add_newer_work():
     idioms, names = _api("alice", "idioms"), _api("alice", "names")
     [gapped] = idioms("occurrences/", "get")["results"]
     idioms("actions/", labels=[{"occurrence": gapped["key"], "value": "VERB"}])
-    key = names("sentences/", "get")["results"][1]["key"]
+    key = names("sentences/", "get")["results"][0]["key"]
     names(f"sentences/{key}/entities/", start=2, end=3, type="LOC")
     names("languages/en/", "patch", order="SOV")
     _run("find_verbs", "tags", "--project=Pilot")
