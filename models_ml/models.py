@@ -62,7 +62,8 @@ class ModelVersion(models.Model):
     advice = models.TextField(blank=True)  # what to label, if it had too little
     file = models.FileField(upload_to="models")
     checksum = models.CharField(max_length=64, blank=True)  # of the file
-    tag_column = models.CharField(max_length=10)  # XPOS or UPOS, with +FEATS for whole bundles
+    # XPOS or UPOS, with +FEATS for whole bundles, or NER.
+    tag_column = models.CharField(max_length=10)
 
     settings = models.JSONField()
     seed = models.PositiveIntegerField()
@@ -106,12 +107,20 @@ class ModelVersion(models.Model):
     @property
     def peers(self) -> ModelVersionQuerySet:
         """The versions of any tagger that could make its suggestions in its place."""
-        taggers = registry.on_layer(registry.layer_of(self.tagger))
+        taggers = registry.on_layer(self.layer)
         return self.project.model_versions.filter(language=self.language, tagger__in=taggers)
 
     @property
+    def layer(self) -> Layer:
+        return Layer(registry.layer_of(self.tagger))
+
+    @property
     def tags_bundles(self) -> bool:
-        return registry.layer_of(self.tagger) == Layer.TAGS
+        return self.layer == Layer.TAGS
+
+    @property
+    def tags_entities(self) -> bool:
+        return self.layer == Layer.ENTITIES
 
     @property
     def pos_column(self) -> str:
@@ -123,7 +132,7 @@ class ModelVersion(models.Model):
 
     @property
     def lacked_dev_mwes(self) -> bool:
-        labelled = self.counts["mwes"] or self.counts["literals"]
+        labelled = self.layer == Layer.MWE and (self.counts["mwes"] or self.counts["literals"])
         return bool(labelled) and not (self.dev_scores and self.dev_scores["mwe_gold"])
 
     def predecessor(self) -> "ModelVersion | None":

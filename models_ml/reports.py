@@ -1,7 +1,7 @@
 """The pictures and tables of the model pages. Each picture's table downloads as CSV."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ from models_ml import bundle_reports
 from models_ml.models import Evaluation, ModelVersion
 from models_ml.services.analysis import COUNTS, Row
 from models_ml.taggers import parseme
-from models_ml.taggers.metrics import ERROR_KINDS
+from models_ml.taggers.metrics import ENTITY_ERROR_KINDS, ERROR_KINDS
 from workbench.core.charts import LineChart, Point
 
 Table = list[Sequence[Any]]
@@ -21,8 +21,10 @@ MEASURES = {
     "mwe_recall": "MWE recall",
     "mwe_labelled_f1": "MWE F1 with categories",
     "mwe_token_f1": "Token-based MWE F1",
+    "entity_f1": "Entity F1",
+    "entity_precision": "Entity precision",
+    "entity_recall": "Entity recall",
 }
-OUTCOMES = {"right": "Right", **ERROR_KINDS}
 ENTRY_COLUMNS = (*COUNTS, "precision", "recall", "f1")
 SHADES = 4
 
@@ -48,14 +50,15 @@ def growth(versions: Iterable[ModelVersion]) -> LineChart | None:
     """How each tagger has improved as labels came in. Of versions with as many, the latest."""
     points: dict[str, dict[float, float]] = defaultdict(dict)
     for version in versions:
-        if version.dev_scores and version.dev_scores["mwe_gold"]:
-            labels = version.counts["mwes"] + version.counts["literals"]
+        scores, counts = version.dev_scores or {}, version.counts
+        if scores.get("mwe_gold") or scores.get("entity_gold"):
+            labels = counts.get("entities", counts["mwes"]) + counts["literals"]
             line = points[f"{version.tagger} ({version.language})"]
-            line.setdefault(labels, version.dev_scores["mwe_f1"])
+            line.setdefault(labels, scores["entity_f1" if version.tags_entities else "mwe_f1"])
     if not any(len(line) > 1 for line in points.values()):
         return None
     series = {name: sorted(line.items()) for name, line in points.items()}
-    return LineChart(series, "labels trained on", "MWE F1 on dev")
+    return LineChart(series, "labels trained on", "F1 on dev")
 
 
 class Segment(NamedTuple):
@@ -65,15 +68,19 @@ class Segment(NamedTuple):
     width: float
 
 
-def bars(rows: Sequence[Row]) -> list[Row]:
+def outcomes(version: ModelVersion) -> dict[str, str]:
+    return {"right": "Right", **(ENTITY_ERROR_KINDS if version.tags_entities else ERROR_KINDS)}
+
+
+def bars(rows: Sequence[Row], titles: Mapping[str, str]) -> list[Row]:
     """Give each row a `bar` of its outcomes. The longest is 100 wide."""
-    longest = max((sum(row[name] for name in OUTCOMES) for row in rows), default=0)
-    return [row | {"bar": _bar(row, 100 / (longest or 1))} for row in rows]
+    longest = max((sum(row[name] for name in titles) for row in rows), default=0)
+    return [row | {"bar": _bar(row, titles, 100 / (longest or 1))} for row in rows]
 
 
-def _bar(row: Row, scale: float) -> list[Segment]:
+def _bar(row: Row, titles: Mapping[str, str], scale: float) -> list[Segment]:
     segments, start = [], 0.0
-    for name, title in OUTCOMES.items():
+    for name, title in titles.items():
         if width := round(row[name] * scale, 2):
             segments.append(Segment(name, f"{title}: {row[name]:,}", round(start, 2), width))
             start += width
@@ -152,6 +159,15 @@ def _bundle_tables(evaluation: Evaluation) -> dict[str, Table]:
 def tables(evaluation: Evaluation) -> dict[str, Table]:
     if evaluation.version.tags_bundles:
         return _bundle_tables(evaluation)
+    if evaluation.version.tags_entities:
+        return {
+            "types": table_of(
+                (row | {"type": row["entry"]} for row in evaluation.entries),
+                ("type", *ENTRY_COLUMNS),
+            ),
+            "seen": table_of(seen_rows(evaluation), ("part", *ENTRY_COLUMNS)),
+            "labels": Matrix(evaluation.confusions["labels"]).table(),
+        }
     return {
         "measures": table_of(evaluation.measures, parseme.COLUMNS),
         "entries": table_of(evaluation.entries, ("entry", "seen", *ENTRY_COLUMNS)),
@@ -181,10 +197,11 @@ def differences(first: Evaluation | None, second: Evaluation | None) -> dict[str
     scores = [
         _pair(title, first.scores[key], second.scores[key])
         for key, title in MEASURES.items()
-        if key in first.scores and key in second.scores  # older scores lack the token-based one
+        if key in first.scores and key in second.scores
     ]
     before, after = mistake_counts(first), mistake_counts(second)
-    errors = [_pair(title, before[kind], after[kind]) for kind, title in ERROR_KINDS.items()]
+    titles = outcomes(first.version)
+    errors = [_pair(titles[kind], before[kind], after[kind]) for kind in ERROR_KINDS]
     before, after = (Counter({r["entry"]: r["errors"] for r in e.entries}) for e in (first, second))
     entries = [_pair(entry, before[entry], after[entry]) for entry in sorted(before | after)]
     changed = sorted((row for row in entries if row["change"]), key=lambda r: -abs(r["change"]))

@@ -27,7 +27,11 @@ class TagFileSerializer(TaggerSerializer):
     file = serializers.FileField()
     read_as = serializers.ChoiceField(list(tagging.READ_AS.items()), default="auto")
     encoding = serializers.CharField(default="utf-8", max_length=30)
-    format = serializers.ChoiceField(list(tagging.FORMATS), default="cupt")
+    format = serializers.ChoiceField(
+        list(filter(None, tagging.FORMATS)),
+        required=False,
+        help_text=f"By default {tagging.FORMATS['']}.",
+    )
 
 
 class TagViewSet(ProjectViewSet):

@@ -24,7 +24,7 @@ from workbench.core.json_views import validated
 from workbench.core.models import Role
 
 FOR_CURATORS: dict[str, Any] = {"detail": True, "read_role": Role.CURATOR, "filter_backends": []}
-A_FILE = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
+A_FILE = {(200, "*/*"): OpenApiTypes.BINARY}
 
 
 class ModelVersionSerializer(serializers.ModelSerializer):
@@ -32,7 +32,7 @@ class ModelVersionSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = ModelVersion
-        exclude = ["id", "project", "file", "data"]
+        exclude = ["id", "project", "file", "data", "suggested"]
 
 
 class TaggerSerializer(serializers.Serializer):

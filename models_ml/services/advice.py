@@ -10,6 +10,7 @@ from workbench.core.errors import UserError
 from workbench.core.models import Project
 
 ENOUGH = 10  # of MWEs, and of literal uses
+ENOUGH_ENTITIES = 50
 ENTRIES_NAMED = 3
 
 
@@ -21,6 +22,8 @@ def open_lines(project: Project, language: str, split: str) -> OccurrenceQuerySe
 
 def check_enough(project: Project, version: ModelVersion, snapshot: Snapshot) -> str:
     """Refuse if there is nothing to learn from. Otherwise say what would help, if anything."""
+    if version.tags_entities:
+        return _check_entities(snapshot)
     tags, mwes, literals = (snapshot.counts[name] for name in ("tags", "mwes", "literals"))
     if version.tags_bundles and not tags:
         raise UserError(
@@ -40,6 +43,22 @@ def check_enough(project: Project, version: ModelVersion, snapshot: Snapshot) ->
         f"For useful suggestions a model needs at least {ENOUGH} MWEs and {ENOUGH} literal uses."
     )
     return task and f"{wanted} {task}"
+
+
+def _check_entities(snapshot: Snapshot) -> str:
+    """Only a sentence whose entities are all marked shows what is no entity."""
+    task = "On the Read page, mark the entities of some sentences and call each complete."
+    complete = sum(example.open_words is not None for example in snapshot.train.examples)
+    if not (complete and snapshot.counts["entities"]):
+        lack = "is complete" if snapshot.counts["entities"] else "has a settled entity"
+        raise UserError(
+            f"There is nothing to learn from yet: no training sentence {lack}. {task} "
+            "Or import a corpus with entities, in this language or another."
+        )
+    if min(complete, snapshot.counts["entities"]) >= ENOUGH_ENTITIES:
+        return ""
+    wanted = f"{ENOUGH_ENTITIES} entities and {ENOUGH_ENTITIES} complete sentences"
+    return f"For useful suggestions a model needs at least {wanted}. {task}"
 
 
 def _task(project: Project, language: str) -> str:

@@ -45,7 +45,9 @@ class Analysis:
         errors = mwe_errors(example, prediction)
         for mwe, count in _outcomes(example, errors):
             self._entries[self._entry(example, mwe.positions)][count] += 1
-        self.mistakes += [self._describe(sentence_key, example, error) for error in errors]
+        for error in errors:
+            entry = self._entry(example, error.subject.positions)
+            self.mistakes.append(describe(sentence_key, example, error, entry))
 
     def details(self) -> dict[str, Any]:
         """What an Evaluation stores beside its scores."""
@@ -86,20 +88,21 @@ class Analysis:
         named = lookup(forms) or lookup(self._measures.lemmas(example, span))
         return min(named, default=" ".join(forms).lower())
 
-    def _describe(self, sentence_key: int, example: Example, error: MweError) -> Row:
-        mwes = [mwe for mwe in (error.gold, error.predicted) if mwe]
-        words = [position for mwe in mwes for position in mwe.positions]
-        start, end, forms = min(words), max(words) + 1, example.forms
-        return {
-            "kind": error.kind,
-            "entry": self._entry(example, mwes[0].positions),
-            "sentence_key": f"{sentence_key:x}",
-            "gold": _side(forms, error.gold),
-            "predicted": _side(forms, error.predicted),
-            "left": " ".join(forms[max(0, start - CONTEXT_WORDS) : start]),
-            "words": " ".join(forms[start:end]),
-            "right": " ".join(forms[end : end + CONTEXT_WORDS]),
-        }
+
+def describe(sentence_key: int, example: Example, error: MweError, entry: str) -> Row:
+    mwes = [mwe for mwe in (error.gold, error.predicted) if mwe]
+    words = [position for mwe in mwes for position in mwe.positions]
+    start, end, forms = min(words), max(words) + 1, example.forms
+    return {
+        "kind": error.kind,
+        "entry": entry,
+        "sentence_key": f"{sentence_key:x}",
+        "gold": _side(forms, error.gold),
+        "predicted": _side(forms, error.predicted),
+        "left": " ".join(forms[max(0, start - CONTEXT_WORDS) : start]),
+        "words": " ".join(forms[start:end]),
+        "right": " ".join(forms[end : end + CONTEXT_WORDS]),
+    }
 
 
 def _outcomes(example: Example, errors: Sequence[MweError]) -> Iterator[tuple[Mwe, str]]:
@@ -125,7 +128,10 @@ def _side(forms: Sequence[str], mwe: Mwe | None) -> Row | None:
 
 
 def _with_scores(counts: Counter[str]) -> Row:
-    hits = counts["right"] + counts["category"]
+    return with_scores(counts, hits=counts["right"] + counts["category"])
+
+
+def with_scores(counts: Counter[str], *, hits: int) -> Row:
     return {
         **{name: counts[name] for name in COUNTS},
         "errors": sum(counts[kind] for kind in ERROR_KINDS),

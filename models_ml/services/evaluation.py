@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from annotation.models import Tally
+from annotation.models import Layer, Tally
 from annotation.treebank.matching import Matcher
 from lexicon.models import Entry
 from models_ml import bundle_reports
 from models_ml.models import Evaluation, ModelVersion
 from models_ml.services import snapshots
 from models_ml.services.analysis import Analysis
+from models_ml.services.entity_analysis import EntityAnalysis
 from models_ml.services.loading import tagger_of
 from models_ml.services.snapshots import Gold
 from models_ml.taggers import metrics
+from models_ml.taggers.ner import scores as entity_scores
 from models_ml.taggers.protocol import Example, Prediction, Tagger
 from workbench.core.bulk import batches
 from workbench.core.errors import UserError
@@ -25,9 +27,11 @@ from workbench.core.models import Job, Project, User
 
 SENTENCES_AT_ONCE = 2_000
 OUTCOMES = {
-    False: "tag accuracy {accuracy:.2f} over {words:,} words; MWE precision {mwe_precision:.2f}, "
+    Layer.MWE: "tag accuracy {accuracy:.2f} over {words:,} words; MWE precision {mwe_precision:.2f}, "
     "recall {mwe_recall:.2f}, F1 {mwe_f1:.2f} over {mwe_gold:,} MWEs",
-    True: "all tags right on {accuracy:.2f}% of {words:,} words",
+    Layer.TAGS: "all tags right on {accuracy:.2f}% of {words:,} words",
+    Layer.ENTITIES: "precision {entity_precision:.2f}, recall {entity_recall:.2f}, "
+    "F1 {entity_f1:.2f} over {entity_gold:,} entities",
 }
 
 
@@ -43,7 +47,8 @@ class Scored:
 
     @cached_property
     def scores(self) -> dict[str, float]:
-        return metrics.score(self.gold.examples, self.predictions)
+        scorer = entity_scores if self.version.tags_entities else metrics
+        return scorer.score(self.gold.examples, self.predictions)
 
     def save(self) -> None:
         basis = {"gold_digest": self.gold.digest, "last_action": self.gold.last_action}
@@ -63,10 +68,16 @@ def score(
     for batch in batches(gold.sentences, SENTENCES_AT_ONCE):
         run.progress(len(predictions), len(gold.examples))
         predictions += model.tag(batch)
-    analysis = Analysis(train, _headwords(version.project), version.language)
+    analysis = _analysis(version, train)
     for sentence in zip(gold.keys, gold.examples, predictions, strict=True):
         analysis.add(*sentence)
     return Scored(version, gold, predictions, analysis.details(), model)
+
+
+def _analysis(version: ModelVersion, train: Sequence[Example]) -> Analysis | EntityAnalysis:
+    if version.tags_entities:
+        return EntityAnalysis(train)
+    return Analysis(train, _headwords(version.project), version.language)
 
 
 def score_stored(run: Run, version: ModelVersion, gold: Gold) -> Scored:
@@ -89,10 +100,12 @@ def evaluate(run: Run, *, version_id: int, split: str) -> Result:
     version = ModelVersion.objects.still_kept(version_id)
     scored = score_stored(run, version, _gold(run, version, split))
     result: Result = {"version": version.number, "split": split, **scored.scores}
-    result["outcome"] = OUTCOMES[version.tags_bundles].format_map(result)
+    result["outcome"] = OUTCOMES[version.layer].format_map(result)
     if version.tags_bundles:
         rows = bundle_reports.categories(scored.details["confusions"]["tags"], version.pos_column)
         result["categories"] = {row["category"]: row["accuracy"] for row in rows}
+    elif version.tags_entities:
+        result["types"] = {row["entry"]: row["f1"] for row in scored.details["entries"]}
     else:
         result["measures"] = scored.details["measures"]
     with run.publishing(result):
@@ -129,7 +142,8 @@ def _gold(run: Run, version: ModelVersion, split: str) -> Gold:
     run.begin("Reading the corpora", "sentences")
     gold = snapshots.current_gold(version, split, run.progress)
     if not gold.examples:
+        wanted = f" with entities in {version.language}" * version.tags_entities
         raise UserError(
-            f"“{run.project}” has no {split} sentences. Import a corpus into that split."
+            f"“{run.project}” has no {split} sentences{wanted}. Import a corpus into that split."
         )
     return gold

@@ -6,12 +6,13 @@ from sys import intern
 from typing import NamedTuple
 
 from annotation.corpora.labelled import Labelled, labelled
-from annotation.models import Corpus, Sentence, Split
+from annotation.models import Corpus, Layer, Sentence, Split
 from annotation.treebank.mwes import UNKNOWN, Mwe, Positions
 from annotation.treebank.sentence import EMPTY
 from lexicon.models import Entry, Reading
 from lexicon.models.entries import EntryQuerySet
 from lexicon.sources.flexibility import freest
+from models_ml.taggers import registry
 from models_ml.taggers.protocol import Example
 from workbench.core.errors import UserError
 from workbench.core.inputs import Progress
@@ -34,6 +35,14 @@ def training_language(project: Project, language: str = "") -> str:
             f"Name the language of a training corpus (--language): {', '.join(languages)}."
         )
     return language or languages[0]
+
+
+def model_language(project: Project, tagger: str, language: str = "") -> str:
+    """A tagger of entities can learn from other languages alone, so any corpus will do for it."""
+    borrows = registry.layer_of(tagger) == Layer.ENTITIES
+    if borrows and Corpus.objects.of(project).filter(language=language).exists():
+        return language
+    return training_language(project, language)
 
 
 def read_split(

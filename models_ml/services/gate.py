@@ -8,7 +8,7 @@ from models_ml.services import snapshots
 from models_ml.services.evaluation import Scored
 
 MWE_MEASURES = {"mwe_f1": "MWE F1", "mwe_labelled_f1": "MWE F1 with categories"}
-MEASURES = {**MWE_MEASURES, "accuracy": "tag accuracy"}
+MEASURES = {**MWE_MEASURES, "accuracy": "tag accuracy", "entity_f1": "entity F1"}
 
 
 class Verdict(NamedTuple):
@@ -22,7 +22,7 @@ def judge(old: Scored, new: Scored) -> Verdict:
         return Verdict(False, f"It cannot be compared with {rival}: {obstacle}")
     keys = [key for key in MEASURES if _has_gold(new, key)]
     fallen = [key for key in keys if new.scores[key] < old.scores[key]]
-    risen = any(new.scores[key] > old.scores[key] for key in MWE_MEASURES)
+    risen = any(new.scores[key] > old.scores[key] for key in keys if key in MWE_MEASURES)
     # Any change in the labels moves a few tags either way, which must not block a gain in MWEs.
     excused = fallen == ["accuracy"] and risen and _within_chance(old, new)
     if fallen and not excused:
@@ -44,6 +44,9 @@ def head_start(old: Scored) -> str:
 def _obstacle(old: Scored, new: Scored) -> str:
     if old.version.tag_column != new.version.tag_column:
         return f"it predicts {new.version.tag_column}, not {old.version.tag_column}."
+    if new.version.tags_entities:
+        lack = "the dev set has no gold entities. Mark some, or make this version active yourself."
+        return "" if _has_gold(new, "entity_f1") else lack
     labelled = any(s.version.counts["mwes"] or s.version.counts["literals"] for s in (old, new))
     if not _has_gold(new, "mwe_f1" if labelled else "accuracy"):
         wanted = "MWEs. Label some dev lines" if labelled else "tags. Import a tagged dev corpus"
@@ -52,9 +55,9 @@ def _obstacle(old: Scored, new: Scored) -> str:
 
 
 def _has_gold(scored: Scored, key: str) -> bool:
-    if key in MWE_MEASURES:
-        return bool(scored.scores["mwe_gold"])
-    return any(any(example.tags) for example in scored.gold.examples)
+    if key == "accuracy":
+        return any(any(example.tags) for example in scored.gold.examples)
+    return bool(scored.scores.get("mwe_gold" if key in MWE_MEASURES else "entity_gold"))
 
 
 def _within_chance(old: Scored, new: Scored) -> bool:

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from annotation.models import Action, Judgment
 from models_ml.models import ModelVersion, Schedule
-from models_ml.services.examples import training_language
+from models_ml.services.examples import model_language
 from models_ml.services.snapshots import last_action
 from workbench.core.errors import UserError
 from workbench.core.jobs.kinds import taking_turns
@@ -42,7 +42,7 @@ def set_schedule(
     schedule, _ = Schedule.objects.update_or_create(
         project=project,
         tagger=tagger,
-        language=training_language(project, language),
+        language=model_language(project, tagger, language),
         defaults={**when, "since": timezone.now()},
     )
     return schedule

@@ -43,6 +43,8 @@ def with_lines(project: Project, mistakes: Sequence[Row]) -> list[Row]:
 
 def select_mistakes(evaluation: Evaluation, kind: str) -> Selection:
     project = evaluation.version.project
+    if evaluation.version.tags_entities:
+        raise UserError("Entities are corrected in the editor. Each error links to its sentence.")
     mistakes = with_lines(project, mistakes_of(evaluation, kind))
     lines = {pk for mistake in mistakes for pk in mistake["occurrences"]}
     if not lines:

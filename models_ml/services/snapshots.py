@@ -11,17 +11,19 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
 
-from django.db.models import Max
+from django.db.models import Max, Q
 
 from annotation.models import Action, Corpus, Judgment, Split
+from annotation.treebank.entities import Entity
 from annotation.treebank.matching import Matcher
 from annotation.treebank.mwes import Mwe
 from lexicon.models import Lexicon
 from lexicon.sources.analyses import Analysis, by_key, read_features
 from models_ml.models import ModelVersion
-from models_ml.services import examples, morphology
+from models_ml.services import borrowing, entities, examples, morphology
 from models_ml.services.examples import Tagged
 from models_ml.taggers.mwe_neural.finding import Finder, learnt_keys
+from models_ml.taggers.ner.config import NerConfig
 from models_ml.taggers.protocol import Example, TrainingData
 from workbench.core import bulk
 from workbench.core.errors import UserError
@@ -78,13 +80,17 @@ class Snapshot:
     @cached_property
     def counts(self) -> dict[str, int]:
         train = self.train.examples
-        return {
+        counts = {
             "sentences": len(train),
             "words": sum(len(example.forms) for example in train),
             "tags": sum(len(example.tags) - example.tags.count(None) for example in train),
             "mwes": sum(len(example.mwes) for example in train),
             "literals": sum(len(example.literals) for example in train),
         }
+        if self.tag_column == entities.TAG_COLUMN:
+            counts["entities"] = sum(len(example.entities) for example in train)
+            counts["borrowed"] = sum(bool(example.language) for example in train)
+        return counts
 
     def _lines(self, *, with_lemmas: bool) -> Iterator[bytes]:
         header = {"format": FORMAT, "tag_column": self.tag_column, "lexicon": self.lexicon}
@@ -139,15 +145,37 @@ def take_bundles(project: Project, language: str, dictionary: str, progress: Pro
     return Snapshot(train, dev, {}, column, sources, analyses)
 
 
+def take_entities(
+    project: Project, language: str, config: NerConfig, progress: Progress
+) -> Snapshot:
+    """The same for a tagger of entities. Only train is borrowed, and only train is reordered."""
+    with bulk.consistent_reading():
+        mixture = borrowing.mix(project, language, config, progress)
+        train = _keyed_gold(project, Split.TRAIN, mixture.examples)
+        dev = _entity_gold(project, Split.DEV, language, progress)
+        sources = _sources(project, language, mixture.shares) | {"languages": mixture.shares}
+    return Snapshot(train, dev, {}, entities.TAG_COLUMN, sources)
+
+
+def _entity_gold(project: Project, split: str, language: str, progress: Progress) -> Gold:
+    return _keyed_gold(project, split, entities.read_examples(project, split, language, progress))
+
+
 def _bundle_gold(
     project: Project, split: str, language: str, column: str, progress: Progress
 ) -> Gold:
     keyed = morphology.read_examples(project, split, language, column, progress)
+    return _keyed_gold(project, split, keyed)
+
+
+def _keyed_gold(project: Project, split: str, keyed: entities.Keyed) -> Gold:
     return Gold(split, [key for _, key in keyed], [e for e, _ in keyed], last_action(project))
 
 
 def current_gold(version: ModelVersion, split: str, progress: Progress) -> Gold:
     with bulk.consistent_reading():
+        if version.tags_entities:
+            return _entity_gold(version.project, split, version.language, progress)
         if version.tags_bundles:
             return _bundle_gold(
                 version.project, split, version.language, version.tag_column, progress
@@ -170,6 +198,8 @@ def load(version: ModelVersion) -> Snapshot:
         gold.keys.append(row.pop("key"))
         row["mwes"] = [Mwe(tuple(positions), category) for positions, category in row["mwes"]]
         row["literals"] = list(map(tuple, row["literals"]))
+        if "entities" in row:
+            row["entities"] = [Entity(*entity) for entity in row["entities"]]
         gold.examples.append(Example(**row))
     analyses = [
         Analysis(form, lemma, read_features(features), times)
@@ -213,8 +243,9 @@ def _drop_foreign_literals(snapshot: Snapshot, language: str) -> None:
         ]
 
 
-def _sources(project: Project, language: str) -> dict[str, Any]:
-    corpora = Corpus.objects.of(project).filter(language=language).exclude(split=Split.TEST)
+def _sources(project: Project, language: str, lenders: Iterable[str] = ()) -> dict[str, Any]:
+    used = Q(language=language) | Q(language__in=lenders, split=Split.TRAIN)
+    corpora = Corpus.objects.of(project).filter(used).exclude(split=Split.TEST)
     return {
         "judgments": Judgment.objects.standing().filter(project=project).count(),
         "lexicon": Lexicon.objects.values("name", "revision").get(pk=project.lexicon_id),

@@ -20,7 +20,11 @@ from workbench.core.schemes import LITERAL
 
 AT_ONCE = 2_000
 NEURAL = "mwe-neural"  # the tagger that finds what no entry lists
-JOBS = {Layer.MWE: ("suggest", "Suggest labels"), Layer.TAGS: ("suggest_tags", "Suggest tags")}
+JOBS = {
+    Layer.MWE: ("suggest", "Suggest labels"),
+    Layer.TAGS: ("suggest_tags", "Suggest tags"),
+    Layer.ENTITIES: ("suggest_entities", "Suggest entities"),
+}
 COLUMNS = ("occurrence_id", "version", "label", "confidence", "mwe_probability")
 
 Row = tuple[int, int, str, float, float]

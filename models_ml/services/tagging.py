@@ -5,17 +5,20 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from django.core.files.base import ContentFile, File
-from django.core.files.storage import default_storage
+from django.core.files.base import File
 from django.http import FileResponse
 
+from annotation.treebank import entities
 from annotation.treebank.mwes import decode, encode
 from annotation.treebank.sentence import EMPTY, Sentence
 from annotation.treebank.tags import FEATS
-from annotation.treebank.write import ENDINGS, Coded, write
+from annotation.treebank.write import ENDINGS, ENTITY_ENDINGS, Coded, write
+from annotation.treebank.write_entities import entity_tagged
 from models_ml.models import ModelVersion
 from models_ml.services.loading import tagger_of
+from models_ml.taggers.protocol import Prediction
 from workbench.core import uploads
+from workbench.core.downloads import stored_attachment
 from workbench.core.errors import InputError, UserError
 from workbench.core.inputs import InputFile
 from workbench.core.jobs.kinds import Result
@@ -26,7 +29,14 @@ from workbench.core.models import Job, User
 from workbench.core.outputs import write_file
 
 WORDS_AT_ONCE = 60_000
-FORMATS = {"cupt": "cupt", "conllu": "CoNLL-U, with MWEs in MISC", "ptb": "Flat brackets"}
+FORMATS = {
+    "": "cupt, or IOB2 for entities",
+    "cupt": "cupt",
+    "conllu": "CoNLL-U, with MWEs or entities in MISC",
+    "ptb": "Flat brackets",
+    "iob2": "IOB2 (entities)",
+    "jsonl": "JSON lines (entities)",
+}
 READ_AS = {
     "auto": "A treebank if it is one, else running text",
     "text": "Running text",
@@ -50,8 +60,13 @@ class Tagging:
             predictions = tagger.tag(forms)
             self.seconds += time.perf_counter() - started
             self.words += sum(map(len, forms))
-            for sentence, (tags, mwes) in zip(batch, predictions, strict=True):
-                yield sentence.retagged(self.version.tag_column, tags), encode(len(tags), mwes)
+            yield from map(self._coded, batch, predictions)
+
+    def _coded(self, sentence: Sentence, prediction: Prediction) -> Coded:
+        tags, mwes = prediction
+        if self.version.tags_entities:
+            return entity_tagged(sentence, entities.decode(tags)), None
+        return sentence.retagged(self.version.tag_column, tags), encode(len(tags), mwes)
 
 
 def _batches(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
@@ -82,12 +97,26 @@ def tag_text(run: Run, *, version_id: int, text: str) -> Result:
     sentences = [
         {
             "words": s.forms,
-            "tags": _shown(s),
+            "tags": s.entity_tags if tagging.version.tags_entities else _shown(s),
             "mwes": [mwe._asdict() for mwe in decode(codes or ())],
+            "entities": [entity._asdict() for entity in s.entities.entities],
         }
         for s, codes in tagged
     ]
-    return {"words": tagging.words, "sentences": sentences, "cupt": "".join(write("cupt", tagged))}
+    format = _own_format(tagging.version)
+    return {"words": tagging.words, "sentences": sentences, format: "".join(write(format, tagged))}
+
+
+def _own_format(version: ModelVersion) -> str:
+    return "iob2" if version.tags_entities else "cupt"
+
+
+def _format_of(version: ModelVersion, output: Path) -> str:
+    endings = ENTITY_ENDINGS if version.tags_entities else ENDINGS
+    if format := endings.get(InputFile(output).ending):
+        return format
+    cause = f"the name must end in one of {', '.join(endings)}, which {version.tagger} writes."
+    raise InputError(str(output), cause)
 
 
 def _shown(sentence: Sentence) -> list[str]:
@@ -96,8 +125,7 @@ def _shown(sentence: Sentence) -> list[str]:
 
 
 def start_tagging_file(version: ModelVersion, file: Path, output: Path, **reading: str) -> Job:
-    if InputFile(output).ending not in ENDINGS:
-        raise InputError(str(output), f"the name must end in one of {', '.join(ENDINGS)}.")
+    _format_of(version, output)
     if output.exists() and file.exists() and output.samefile(file):
         raise InputError(str(output), "this is the file to tag. Write the result to another.")
     files = [*uploads.local([file]), {"path": str(output.absolute())}]
@@ -105,11 +133,12 @@ def start_tagging_file(version: ModelVersion, file: Path, output: Path, **readin
 
 
 def start_tagging_upload(
-    version: ModelVersion, *, file: File, format: str, user: User, **reading: str
+    version: ModelVersion, *, file: File, user: User, format: str = "", **reading: str
 ) -> Job:
     """The result is stored like an upload, so that it is cleared away with them."""
     stem = Path(InputFile(Path(file.name or "")).plain_name).stem[:50]
-    files = uploads.store([file, ContentFile(b"", name=f"{stem}.tagged.{format}")])
+    _format_of(version, Path(name := f"{stem}.tagged.{format or _own_format(version)}"))
+    files = [*uploads.store([file]), uploads.reserve(name)]
     return _start("tag_upload", version, files, user, reading)
 
 
@@ -130,11 +159,12 @@ def tag_file(
 ) -> Result:
     from annotation.treebank.raw_text import read_words
 
-    source, target = uploads.input_files(files, encoding)
+    [source] = uploads.input_files(files[:1], encoding)
     tagging = Tagging(ModelVersion.objects.still_kept(version_id))
     run.begin(f"Tagging {source.name}", "bytes")
     tagged = tagging.apply(read_words(source, read_as, run.progress))
-    write_file(target.path, write(ENDINGS[target.ending], tagged))
+    with uploads.writing(files[1]) as target:
+        write_file(target, write(_format_of(tagging.version, target), tagged))
     return {"words": tagging.words, "seconds": tagging.seconds, "job": run.job.pk}
 
 
@@ -144,6 +174,4 @@ def tagged_file(job: Job) -> FileResponse:
     if "files" not in job.params:
         raise UserError("The tagged file has been cleared away. Tag the file again.")
     name = job.params["files"][1]["upload"]
-    return FileResponse(
-        default_storage.open(name), as_attachment=True, filename=PurePosixPath(name).name
-    )
+    return stored_attachment(PurePosixPath(name).name, name)

@@ -6,15 +6,18 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
+from annotation.models import Layer
 from lexicon.dictionaries.lookup import find_dictionary
 from models_ml.models import ModelVersion
 from models_ml.services import (
     advice,
+    borrowing,
     evaluation,
     examples,
     gate,
     ranking,
     snapshots,
+    spotting,
     suggesting,
     versions,
 )
@@ -29,7 +32,12 @@ from workbench.core.jobs.running import Run, Stopped
 from workbench.core.models import Job, Project, User
 
 LARGEST_SEED = 2**31 - 1
-LEARNT = {False: "{mwes:,} MWEs and {literals:,} literal uses", True: "{tags:,} tagged words"}
+LEARNT = {
+    Layer.MWE: "{mwes:,} MWEs and {literals:,} literal uses",
+    Layer.TAGS: "{tags:,} tagged words",
+    Layer.ENTITIES: "{entities:,} entities",
+}
+BORROWED = "; {borrowed:,} of the sentences are from other languages"
 
 
 def parse_settings(pairs: Iterable[str]) -> dict[str, str]:
@@ -60,9 +68,12 @@ def start_training(
     if not 0 <= seed <= LARGEST_SEED:
         raise UserError(f"The seed must be between 0 and {LARGEST_SEED}.")
     params = {"tagger": tagger, "settings": dict(settings), "seed": seed}
-    language = examples.training_language(project, language)
+    language = examples.model_language(project, tagger, language)
     if dictionary := getattr(config, "dictionary", ""):
         find_dictionary(project, dictionary, language)
+    if registry.layer_of(tagger) == Layer.ENTITIES:
+        borrowing.lenders(project, language, config)
+        borrowing.target_order(project, language, config)
     return enqueue(
         "train", title=f"Train {tagger}", project=project, user=user, language=language, **params
     )
@@ -113,7 +124,7 @@ def retrain(run: Run, *, tagger: str, language: str) -> Result:
         version = _like(
             active or ModelVersion(tagger=tagger, language=language, settings={}, seed=0)
         )
-        examples.training_language(run.project, language)
+        examples.model_language(run.project, tagger, language)
         snapshot = _read(run, version)
         for known in filter(None, (active, line.first())):
             if known.data_digest == snapshot.digest:
@@ -154,9 +165,13 @@ def _like(model: ModelVersion) -> ModelVersion:
 
 def _read(run: Run, version: ModelVersion) -> Snapshot:
     run.begin("Reading the corpora", "sentences")
+    config = registry.make_config(version.tagger, version.settings)
+    if version.tags_entities:
+        return snapshots.take_entities(run.project, version.language, config, run.progress)
     if version.tags_bundles:
-        dictionary = registry.make_config(version.tagger, version.settings).dictionary
-        return snapshots.take_bundles(run.project, version.language, dictionary, run.progress)
+        return snapshots.take_bundles(
+            run.project, version.language, config.dictionary, run.progress
+        )
     return snapshots.take(run.project, version.language, run.progress)
 
 
@@ -201,10 +216,10 @@ def _add(scored: Scored, *, active: bool) -> None:
 
 def _conclude(run: Run, version: ModelVersion, model: Tagger | None = None) -> Result:
     try:
-        if not version.tags_bundles:
+        if version.layer == Layer.MWE:
             suggesting.suggest(run)
         elif version.suggests:
-            ranking.refresh(run, version, model)
+            (spotting if version.tags_entities else ranking).refresh(run, version, model)
     except Stopped:
         # The version is in use already, so its suggestions must follow.
         suggesting.request_suggestions(run.project)
@@ -212,12 +227,13 @@ def _conclude(run: Run, version: ModelVersion, model: Tagger | None = None) -> R
 
 
 def _figures(version: ModelVersion) -> dict[str, Any]:
+    learnt = LEARNT[version.layer] + BORROWED * bool(version.counts.get("borrowed"))
     return {
         "tagger": version.tagger,
         "version": version.number,
         "active": version.active,
         **version.counts,
-        "learnt": LEARNT[version.tags_bundles].format_map(version.counts),
+        "learnt": learnt.format_map(version.counts),
         "seconds": round(version.seconds, 2),
         "dev": version.dev_scores,
         "note": version.note,

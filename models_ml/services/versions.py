@@ -1,7 +1,6 @@
 """The life of a model version: its files, becoming active, and being pruned."""
 
 import hashlib
-import tempfile
 from collections.abc import Iterator
 from functools import cache, partial
 from importlib import metadata
@@ -21,6 +20,7 @@ from models_ml.services import selections
 from models_ml.services.snapshots import Snapshot
 from models_ml.services.suggesting import request_suggestions
 from models_ml.taggers.protocol import Tagger
+from workbench.core import storage
 from workbench.core.errors import UserError
 from workbench.core.inputs import InputFile
 from workbench.core.models import Job, Project
@@ -41,7 +41,7 @@ def _file_name(job: Job, field: str) -> str:
 
 
 def store_files(job: Job, version: ModelVersion, model: Tagger, snapshot: Snapshot) -> None:
-    with tempfile.TemporaryDirectory() as folder:
+    with storage.scratch_folder() as folder:
         model.save(path := Path(folder, "model"))
         version.checksum = InputFile(path).checksum()
         with path.open("rb") as stream:
@@ -91,8 +91,8 @@ def _switch(version: ModelVersion, suggests: bool) -> None:
     if suggests:
         version.peers.update(suggests=False)
     version.active, version.was_active, version.suggests = True, True, suggests
-    version.rolled_back = False
-    version.save(update_fields=["active", "was_active", "suggests", "rolled_back"])
+    version.rolled_back, version.suggested = False, {}
+    version.save(update_fields=["active", "was_active", "suggests", "rolled_back", "suggested"])
     version.line.filter(was_active=True, number__gt=version.number).update(rolled_back=True)
 
 

@@ -13,12 +13,18 @@ ERROR_KINDS = {
     "category": "Wrong category",
     "other": "Another MWE",
 }
+ENTITY_ERROR_KINDS = ERROR_KINDS | {"category": "Wrong type", "other": "Wrong boundaries"}
 
 
 class MweError(NamedTuple):
     kind: str  # a key of ERROR_KINDS
     gold: Mwe | None
     predicted: Mwe | None
+
+    @property
+    def subject(self) -> Mwe:
+        """The one that the error is listed under."""
+        return next(filter(None, (self.gold, self.predicted)))
 
 
 def score(examples: Sequence[Example], predictions: Sequence[Prediction]) -> dict[str, float]:

@@ -94,4 +94,4 @@ class EntityTagger(Tagger, Protocol):
     """It learns from the examples' `entities` and `open_words`. Its tags are valid IOB2."""
 
     def entities(self, sentences: Sequence[Sequence[str]]) -> list[list[tuple[Entity, float]]]:
-        """The entities that `tag` finds in each sentence, and how probable each is."""
+        """The entities that `tag` finds in each sentence, and how sure it is of each."""

@@ -45,18 +45,23 @@ def scores(request: Request, number: int, split: str) -> HttpResponseBase:
     if version.tags_bundles:
         return render(request, "models_ml/scores.html", context | _by_category(evaluation))
     page = Paginator(evaluation.entries, ROWS).get_page(request.GET.get("page"))
-    counts = reports.mistake_counts(evaluation)
+    outcomes = reports.outcomes(version)
     context |= {
-        "kinds": [(kind, title, counts[kind]) for kind, title in ERROR_KINDS.items()],
-        "outcomes": reports.OUTCOMES,
+        "kinds": _kinds(evaluation),
+        "outcomes": outcomes,
         "page": page,
-        "entries": reports.bars(page),
-        "seen": reports.bars(reports.seen_rows(evaluation)),
+        "entries": reports.bars(page, outcomes),
+        "seen": reports.bars(reports.seen_rows(evaluation), outcomes),
         "measures": parseme.grouped(evaluation.measures),
         "labels": reports.Matrix(evaluation.confusions["labels"], MATRIX_VALUES),
-        "tags": reports.Matrix(evaluation.confusions["tags"], MATRIX_VALUES),
+        "tags": reports.Matrix(evaluation.confusions.get("tags", ()), MATRIX_VALUES),
     }
     return render(request, "models_ml/scores.html", context)
+
+
+def _kinds(evaluation: Evaluation) -> list[tuple[str, str, int]]:
+    titles, counts = reports.outcomes(evaluation.version), reports.mistake_counts(evaluation)
+    return [(kind, titles[kind], count) for kind, count in counts.items()]
 
 
 def _by_category(evaluation: Evaluation) -> dict[str, Any]:
@@ -92,15 +97,14 @@ def mistakes(request: Request, number: int, split: str, kind: str) -> HttpRespon
         row | {"direction": "rtl" if is_right_to_left(row["words"].split()) else "ltr"}
         for row in selections.with_lines(request.project, page)
     ]
-    counts = reports.mistake_counts(evaluation)
     context = {
         "version": version,
         "split": split,
         "kind": kind,
-        "kinds": [(name, title, counts[name]) for name, title in ERROR_KINDS.items()],
+        "kinds": _kinds(evaluation),
         "page": page,
         "rows": rows,
-        "some_lack_lines": not all(row["occurrences"] for row in rows),
+        "some_lack_lines": not (version.tags_entities or all(r["occurrences"] for r in rows)),
     }
     return render(request, "models_ml/mistakes.html", context)
 

@@ -36,11 +36,13 @@ class TextForm(VersionForm):
 
 class FileForm(VersionForm):
     file = forms.FileField(
-        help_text="CoNLL-U, cupt, brackets or text, plain or compressed. Only its words are read."
+        help_text="A corpus file or text, plain or compressed. Only its words are read."
     )
     read_as = forms.ChoiceField(choices=tagging.READ_AS, label="Read it as")
     encoding = encoding_field()
-    format = forms.ChoiceField(choices=tagging.FORMATS, label="Format of the result")
+    format = forms.ChoiceField(
+        choices=tagging.FORMATS, label="Format of the result", required=False
+    )
 
 
 @project_view()
@@ -56,8 +58,7 @@ def tag_text(request: Request) -> HttpResponse:
             return redirect(f"{request.path}?job={job.pk}")
     if job:
         queueing.wait(job, seconds=1)
-    tagged = job.result["sentences"] if job and job.result else []
-    context = {"form": form, "job": job, "sentences": [_units(**sentence) for sentence in tagged]}
+    context = {"form": form, "job": job, "sentences": _shown(job)}
     return render(request, "models_ml/tag.html" + "#result" * bool(request.htmx), context)
 
 
@@ -77,13 +78,27 @@ def tagged_file(request: Request, pk: int) -> HttpResponseBase:
     return tagging.tagged_file(job)
 
 
+def _shown(job: Job | None) -> list[dict[str, Any]]:
+    result = (job and job.result) or {}
+    if "iob2" not in result:
+        return [_units(s["words"], s["tags"], s["mwes"]) for s in result.get("sentences", ())]
+    return [
+        _units(
+            sentence["words"],
+            [""] * len(sentence["words"]),
+            [e | {"positions": range(e["start"], e["end"])} for e in sentence["entities"]],
+        )
+        for sentence in result["sentences"]
+    ]
+
+
 def _units(words: list[str], tags: list[str], mwes: list[dict[str, Any]]) -> dict[str, Any]:
-    """A sentence's words with their tags, in runs that belong to one MWE or to none."""
+    """A sentence's words with their tags, in runs that belong to one MWE or entity, or to none."""
     owner = {position: number for number, mwe in enumerate(mwes) for position in mwe["positions"]}
     units = [
         {
             "category": "" if number is None else mwes[number]["category"],
-            "words": [(words[i], re.split("[ |]", tags[i])) for i in run],
+            "words": [(words[i], re.findall("[^ |]+", tags[i])) for i in run],
         }
         for number, run in groupby(range(len(words)), owner.get)
     ]

@@ -32,7 +32,8 @@ class TrainForm(TaggerForm):
     seed = forms.IntegerField(initial=0, min_value=0, max_value=training.LARGEST_SEED)
     settings = forms.CharField(
         required=False,
-        help_text="Such as epochs=5, or for morph dictionary=NAME, separated by spaces.",
+        help_text="Separated by spaces: epochs=5; for morph dictionary=NAME; for ner languages=all "
+        "reorder=target.",
     )
 
 
@@ -42,19 +43,26 @@ def find_version(request: Request, number: int) -> ModelVersion:
 
 @project_view(write=Role.CURATOR)
 def model_list(request: Request) -> HttpResponseBase:
-    project, form = request.project, TrainForm(request.POST or None)
+    project = request.project
+    listed = list(project.model_versions.defer("curve", "sources"))
+    corpora = list(Corpus.objects.of(project).select_related("edition"))
+    editions = [corpus.current for corpus in corpora if corpus.split == Split.TRAIN]
+    totals = Tally.objects.filter(edition__in=editions).totals()
+    entities = sum(sum(edition.entity_counts.values()) for edition in editions)
+    for_entities = listed[0].tags_entities if listed else entities and not totals["mwe"]
+    initial = (
+        {"tagger": "ner", "language": listed[0].language if listed else ""} if for_entities else {}
+    )
+    form = TrainForm(request.POST or None, initial=initial)
     if form.is_valid():
         with errors_on(form):
             data: dict[str, Any] = form.cleaned_data | {
                 "settings": training.settings_in(form.cleaned_data["settings"])
             }
             return redirect(training.start_training(project, user=request.user, **data))
-    listed = list(project.model_versions.defer("curve", "sources"))
     growth = reports.growth(listed)
     if growth and "csv" in request.GET:
         return csv_attachment("versions", growth.table())
-    corpora = list(Corpus.objects.of(project))
-    editions = [corpus.edition_id for corpus in corpora if corpus.split == Split.TRAIN]
     tested = Evaluation.objects.filter(version__project=project, split=Split.TEST)
     test_scores = dict(tested.values_list("version", "scores"))
     context = {
@@ -62,7 +70,9 @@ def model_list(request: Request) -> HttpResponseBase:
         "corpora": corpora,
         "can_train": bool(editions),
         "has_test": any(corpus.split == Split.TEST for corpus in corpora),
-        "totals": Tally.objects.filter(edition__in=editions).totals(),
+        "totals": totals,
+        "entities": entities,
+        "for_entities": for_entities,
         "rows": [(v, test_scores.get(v.pk), v.active and v.predecessor()) for v in listed],
         "growth": growth,
         "schedules": Schedule.objects.filter(project=project),
@@ -115,6 +125,6 @@ def label_dev(request: Request, number: int) -> HttpResponse:
 def suggestions(request: Request, number: int) -> HttpResponse:
     """Lead to where annotators meet a version's suggestions."""
     version = request.project.model_versions.filter(number=number).first()
-    if version and version.tags_bundles:
-        return redirect(f"{reverse('editor', args=[request.project.slug])}?layer={Layer.TAGS}")
+    if version and version.layer != Layer.MWE:
+        return redirect(f"{reverse('editor', args=[request.project.slug])}?layer={version.layer}")
     return redirect("review", request.project.slug)

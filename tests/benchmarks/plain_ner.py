@@ -6,6 +6,7 @@ Random batches are padded to their longest sentence, and AdamW updates every wei
 import time
 from collections.abc import Iterator, Sequence
 from random import Random
+from statistics import linear_regression
 
 import torch
 from transformers import (
@@ -50,6 +51,16 @@ class PlainLoop:
             schedule.step()
             optimiser.zero_grad()
             yield time.process_time() - start
+
+    def estimate(self, times: Sequence[float]) -> float:
+        """All steps' seconds from the first few, by a line through their padded sizes.
+
+        The very first is left out, since it allocates the optimiser's state.
+        """
+        batches = ([self.sentences[i] for i in batch] for batch in self.batches)
+        sizes = [self._inputs(batch)[0]["input_ids"].numel() for batch in batches]
+        slope, intercept = linear_regression(sizes[1 : len(times)], times[1:])
+        return slope * sum(sizes) + intercept * len(sizes)
 
     @torch.no_grad()
     def tag(self, sentences: Sentences) -> list[list[str]]:

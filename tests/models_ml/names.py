@@ -2,6 +2,7 @@
 
 from random import Random
 
+from annotation.treebank.iob import plain_lines
 from tests.morphology import test_encoder
 
 NAMES = {"PER": ["Ada King", "Ada", "Alan Bell", "Bell"], "LOC": ["New York", "Oslo", "York"]}
@@ -25,3 +26,7 @@ def sentences(count, seed=0):
 
     rows = ([*name(), (random.choice(VERBS), "O"), *name(), (".", "O")] for _ in range(count))
     return [tuple(map(list, zip(*row, strict=True))) for row in rows]
+
+
+def iob(count, seed=0):
+    return "".join(f"{plain_lines(*sentence)}\n\n" for sentence in sentences(count, seed))

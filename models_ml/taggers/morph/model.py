@@ -20,8 +20,9 @@ from models_ml.taggers.morph.training import Trainer
 from models_ml.taggers.morph.vocabulary import Vocabulary
 from models_ml.taggers.neural import weights
 from models_ml.taggers.neural.batching import by_length
-from models_ml.taggers.neural.devices import best_device, infer, seeded, without_denormals
+from models_ml.taggers.neural.devices import best_device, infer
 from models_ml.taggers.neural.encoder import Encoder, Sentences
+from models_ml.taggers.neural.fitting import repeatable
 from models_ml.taggers.protocol import Prediction, Report, TrainingData
 from workbench.core.errors import UserError
 
@@ -58,7 +59,7 @@ class MorphTagger:
         if not (inventory.values and inventory.seen):
             raise UserError("There is nothing to learn: no training word has settled tags.")
         forms = (form for example in data.train for form in example.forms)
-        with seeded(seed), without_denormals():
+        with repeatable(seed):
             tagger = cls(config, Vocabulary.of(forms, data.dictionary), inventory)
             trainer = Trainer(
                 data,

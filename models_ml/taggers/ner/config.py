@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
+from annotation.languages.typology import ORDERS
 from models_ml.taggers.settings import check_settings
 
 RANGES = {
+    "borrowed": (0, 10**9),
     "encoder_layers": (1, 48),
     "tuned_layers": (0, 48),
     "tuned_embeddings": (0, 1),
@@ -17,13 +19,14 @@ RANGES = {
     "weight_decay": (0, 1),
     "dropout": (0, 0.9),
 }
-CHOICES = {"preset": ("quick", "paper")}
+CHOICES = {"preset": ("quick", "paper"), "reorder": ("off", "target", *ORDERS)}
 
 
 @dataclass(frozen=True)
 class NerConfig:
     PRESETS: ClassVar = {
         "paper": {
+            "languages": "all",
             "encoder_layers": 48,
             "tuned_layers": 48,
             "tuned_embeddings": 1,
@@ -35,6 +38,10 @@ class NerConfig:
     }
 
     preset: str = "quick"
+    # These three choose the training data, before the tagger gets it.
+    languages: str = "auto"
+    borrowed: int = 0
+    reorder: str = "off"
     encoder: str = "FacebookAI/xlm-roberta-base"
     encoder_layers: int = 9
     tuned_layers: int = 4

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 
 from annotation.treebank.entities import OUTSIDE, Entity, encode
+from annotation.treebank.mwes import Positions
 
 
 class Labels:
@@ -32,3 +33,19 @@ class Labels:
         for entity in entities:
             admitted[entity.end : entity.end + 1] &= ~self.inside
         return admitted
+
+    def holding(self, length: int, span: Positions) -> Tensor:
+        """The labels under which exactly these words are an entity, of whatever type."""
+        admitted = torch.ones(length, len(self.names), dtype=torch.bool)
+        admitted[span[0]] = torch.tensor([name.startswith("B-") for name in self.names])
+        admitted[span[0] + 1 : span[-1] + 1] = self.inside
+        admitted[span[-1] + 1 : span[-1] + 2] = ~self.inside
+        return admitted
+
+    def confidence(self, marginals: Tensor, entity: Entity) -> float:
+        """The probability of its least likely label, or that it ends where it does, if lower."""
+        start, end, category = entity
+        first, inner = (self.numbers[f"{prefix}-{category}"] for prefix in "BI")
+        ends = 1 - marginals[end : end + 1, inner]
+        chances = [marginals[start : start + 1, first], marginals[start + 1 : end, inner], ends]
+        return round(float(torch.cat(chances).min()), 3)

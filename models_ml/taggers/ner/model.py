@@ -18,16 +18,18 @@ from models_ml.taggers.ner.network import Head
 from models_ml.taggers.ner.scores import score
 from models_ml.taggers.neural import weights
 from models_ml.taggers.neural.batching import at_random, by_length
-from models_ml.taggers.neural.devices import best_device, seeded, without_denormals
+from models_ml.taggers.neural.devices import best_device
 from models_ml.taggers.neural.encoder import Encoder, Sentences
-from models_ml.taggers.neural.fitting import Figures, Meter, Schedule, fit
+from models_ml.taggers.neural.fitting import Figures, Meter, Schedule, fit, repeatable
 from models_ml.taggers.protocol import Example, Prediction, Report, TrainingData
 from workbench.core.errors import UserError
 
 FORMAT = 1
 MOST_BATCH_WORDS = 2048  # bounds the memory of a step
 TAGGING_WORDS = 512
-DEV_SENTENCES = 1000  # enough to choose an epoch by
+DEV_SENTENCES = 200  # enough for the learning curve
+MOST_REPEATS = 5
+SUREST = 1 - 1e-9
 Found = TypeVar("Found")
 
 
@@ -44,16 +46,21 @@ class NerTagger:
 
     @classmethod
     def train(cls, data: TrainingData, config: NerConfig, *, seed: int, report: Report) -> Self:
-        train, dev = ([*filter(_is_labelled, split)] for split in (data.train, data.dev))
+        train, dev = ([e for e in split if e.says_anything] for split in (data.train, data.dev))
         categories = sorted({entity.category for example in train for entity in example.entities})
         if not categories:
             raise UserError("There is nothing to learn: no training sentence has a settled entity.")
         random = Random(seed)
-        with seeded(seed), without_denormals():
+        with repeatable(seed):
             tagger = cls(config, categories)
             if config.tuned_embeddings:
                 tagger._tune(tagger.encoder.pieces_of(f for e in train for f in e.forms))
-            tagger._fit(train, Random(0).sample(dev, min(len(dev), DEV_SENTENCES)), random, report)
+            tagger._fit(
+                _balanced(train),
+                Random(0).sample(dev, min(len(dev), DEV_SENTENCES)),
+                random,
+                report,
+            )
         weights.round_as_stored(tagger.weights)
         return tagger
 
@@ -93,6 +100,7 @@ class NerTagger:
     ) -> None:
         config, lengths = self.config, [len(example.forms) for example in train]
         epochs, size = config.epochs_for(len(train)), config.batch_size_for(len(train))
+        words = size * sum(lengths) / len(train)
 
         def figures() -> Figures:
             found = score(dev, self.tag([example.forms for example in dev]))
@@ -100,7 +108,7 @@ class NerTagger:
 
         fit(
             {self.head: config.learning_rate, self.encoder: config.encoder_rate},
-            Schedule(epochs, size * sum(lengths) / len(train), config.weight_decay),
+            Schedule(epochs, words, config.weight_decay, keep_best=False),
             Meter(report, words=sum(lengths), epochs=epochs),
             batches=lambda: at_random(lengths, size, MOST_BATCH_WORDS, random),
             loss=lambda batch: self._loss([train[number] for number in batch]),
@@ -110,7 +118,15 @@ class NerTagger:
     def _loss(self, batch: Sequence[Example]) -> Tensor:
         admitted = [self.labels.admitted(len(e.forms), e.entities, e.open_words) for e in batch]
         scores, lengths = self._scores([example.forms for example in batch])
-        return self.head.chain.loss(scores, lengths, self._padded(admitted))
+        loss = self.head.chain.loss(scores, lengths, self._padded(admitted))
+        rejected = [(row, span) for row, example in enumerate(batch) for span in example.literals]
+        if not rejected:
+            return loss
+        # A rejected span is no entity, though its words may lie in another.
+        rows = [row for row, _ in rejected]
+        holding = self._padded([self.labels.holding(scores.shape[1], span) for _, span in rejected])
+        chances = self.head.chain.log_probability(scores[rows], lengths[rows], holding).exp()
+        return loss - (-SUREST * chances).log1p().sum().float()
 
     def _scores(self, batch: Sentences) -> tuple[Tensor, Tensor]:
         return self.head(self.encoder(self.encoder.read(batch)), [len(forms) for forms in batch])
@@ -133,20 +149,15 @@ class NerTagger:
         return [[self.labels.names[number] for number in path] for path in paths]
 
     def _weighed(self, scores: Tensor, lengths: Tensor) -> list[list[tuple[Entity, float]]]:
-        """An entity's probability is that of all the label sequences that hold exactly it."""
-        found = [decode(tags) for tags in self._best(scores, lengths)]
-        rows = [row for row, entities in enumerate(found) for _ in entities]
-        if not rows:
-            return [[] for _ in found]
-        longest = scores.shape[1]
-        admitted = self._padded(
-            [self.labels.admitted(longest, [e]) for each in found for e in each]
-        )
-        logarithms = self.head.chain.log_probability(scores[rows], lengths[rows], admitted)
-        chances = iter(logarithms.exp().tolist())
-        return [[(entity, round(next(chances), 3)) for entity in each] for each in found]
+        marginals = self.head.chain.marginals(scores, lengths).cpu()
+        return [
+            [(entity, self.labels.confidence(own[: len(tags)], entity)) for entity in decode(tags)]
+            for tags, own in zip(self._best(scores, lengths), marginals, strict=True)
+        ]
 
 
-def _is_labelled(example: Example) -> bool:
-    marked = example.open_words is not None and len(example.open_words) < len(example.forms)
-    return marked or bool(example.entities)
+def _balanced(train: list[Example]) -> list[Example]:
+    """Repeat the complete sentences where they are few. Alone, the others make every word a name."""
+    complete = [example for example in train if example.open_words is not None]
+    times = min(MOST_REPEATS, (len(train) - len(complete)) // max(1, len(complete)))
+    return train + complete * (times - 1)

@@ -1,9 +1,12 @@
 """Precision, recall and F of whole entities, as conlleval counts. What is undecided is left out."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from annotation.treebank.entities import Entity, decode
+from annotation.treebank.mwes import Mwe
+from models_ml.taggers import metrics
 from models_ml.taggers.protocol import Example, Prediction
 
 
@@ -19,26 +22,25 @@ def by_category(
 ) -> dict[str, Counter[str]]:
     counts: dict[str, Counter[str]] = {}
     for example, prediction in zip(examples, predictions, strict=True):
-        gold, found = set(example.entities), decided(example, prediction)
-        for name, entities in {"gold": gold, "found": found, "hits": gold & found}.items():
-            for entity in entities:
-                counts.setdefault(entity.category, Counter())[name] += 1
+        example, prediction = as_spans(example, prediction)
+        gold, found = set(example.mwes), set(prediction.mwes)
+        for name, spans in {"gold": gold, "found": found, "hits": gold & found}.items():
+            for span in spans:
+                counts.setdefault(span.category, Counter())[name] += 1
     return dict(sorted(counts.items()))
 
 
 def rates(counts: Counter[str]) -> dict[str, float]:
-    hits, gold, found = counts["hits"], counts["gold"], counts["found"]
-    wholes = {"precision": found, "recall": gold, "f1": (gold + found) / 2}
-    return {"gold": gold} | {k: round(100 * hits / n, 2) if n else 0.0 for k, n in wholes.items()}
+    found = metrics.rates(counts["hits"], counts["gold"], counts["found"])
+    return {"gold": counts["gold"]} | {name: value or 0.0 for name, value in found.items()}
 
 
-def decided(example: Example, prediction: Prediction) -> set[Entity]:
-    """The predicted entities that gold speaks to."""
-    known = {position for entity in example.entities for position in entity.positions}
-    if example.open_words is not None:
-        known |= set(range(len(example.forms))).difference(example.open_words)
-    return {
-        entity
-        for entity in decode(prediction.tags)
-        if entity.positions in example.literals or known.intersection(entity.positions)
-    }
+def as_spans(example: Example, prediction: Prediction) -> tuple[Example, Prediction]:
+    """With entities in the place of MWEs, for `metrics`. Only those that gold speaks to are kept."""
+    gold = replace(example, mwes=_spans(example.entities))
+    found = metrics.decided(gold, _spans(decode(prediction.tags)))
+    return gold, prediction._replace(mwes=sorted(found))
+
+
+def _spans(entities: Iterable[Entity]) -> list[Mwe]:
+    return [Mwe(entity.positions, entity.category) for entity in entities]

@@ -37,9 +37,11 @@ class Encoder(nn.Module):
         self.room = min(MOST_PIECES, model.config.max_position_embeddings - 2) - 2
         self.tuned = nn.ModuleList(kept[self.split :]).to(device)
         self.embeddings: TunedEmbeddings | None = None
-        model.encoder.layer, model.pooler = nn.ModuleList(kept[: self.split]), None
-        # Not a submodule, so that it is never saved, optimised or put in training mode.
-        self.frozen = model.to(device).eval().requires_grad_(False).forward
+        model.encoder.layer, model.pooler = nn.ModuleList(), None
+        # No submodules, so that they are never saved, optimised or put in training mode.
+        self.frozen = [
+            part.to(device).eval().requires_grad_(False) for part in (model, *kept[: self.split])
+        ]
 
     def check(self, fingerprint: str) -> None:
         """Refuse to stand in for the encoder that a model file was trained with."""
@@ -55,7 +57,7 @@ class Encoder(nn.Module):
         """Tune the embeddings too, but of the vocabulary only these rows. No layer may be frozen."""
         if self.split:
             raise UserError("Embeddings can be tuned only with all layers: raise tuned_layers.")
-        self.embeddings = TunedEmbeddings(self.frozen.__self__, pieces).to(self.device)
+        self.embeddings = TunedEmbeddings(self.frozen[0], pieces).to(self.device)
 
     def read(
         self, sentences: Sentences, progress: Progress = ignore_progress
@@ -97,9 +99,10 @@ class Encoder(nn.Module):
 
     @torch.no_grad()
     def _freeze(self, batch: Sequence[Window]) -> list[Frozen]:
-        mask = self._mask(batch)
+        (embedder, *layers), mask = self.frozen, self._mask(batch)
         with low_precision(self.device):
-            states = self.frozen(self._padded(batch), attention_mask=mask).last_hidden_state[mask]
+            states = embedder(self._padded(batch), attention_mask=mask).last_hidden_state[mask]
+            states = packing.run(layers, states, [len(window.pieces) for window in batch])
         sizes = [len(window.pieces) if self.tuned else window.words for window in batch]
         parts = (states if self.tuned else _pool(states, batch)).half().cpu().split(sizes)
         # Copies, since one view would keep the whole batch in memory.

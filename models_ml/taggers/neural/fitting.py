@@ -1,12 +1,15 @@
 """The training loop of every neural tagger: AdamW, a warm-up, linear decay, the best epoch on dev."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
 from typing import NamedTuple, TypeVar
 
 import torch
 from torch import Tensor, nn
 
+from models_ml.taggers.neural.devices import seeded, without_denormals
+from models_ml.taggers.neural.memory import MEMORY
 from models_ml.taggers.protocol import Report
 
 Batch = TypeVar("Batch")
@@ -21,6 +24,7 @@ class Schedule(NamedTuple):
     decay: float = 1.0  # the share of the rates that is gone by the end
     clip: float = 1.0  # the gradient's greatest norm, or 0
     betas: tuple[float, float] = (0.9, 0.999)
+    keep_best: bool = True  # else the last epoch is kept, and dev only draws the curve
 
 
 class Meter:
@@ -36,6 +40,13 @@ class Meter:
     def show(self, share: float, figures: Figures) -> None:
         done, work = self.prelude + self.epochs_done + share, self.prelude + self.epochs
         self.report(round(done * self.words), round(work * self.words), figures)
+
+
+@contextmanager
+def repeatable(seed: int) -> Iterator[None]:
+    """For a whole training, whose result must not depend on what this process did before."""
+    with seeded(seed), without_denormals(), MEMORY.afresh():
+        yield
 
 
 def fit(
@@ -64,7 +75,7 @@ def fit(
         weights.eval()
         with torch.no_grad():
             figures = dev()
-        if figures and (score := next(iter(figures.values()))) >= best:
+        if schedule.keep_best and figures and (score := next(iter(figures.values()))) >= best:
             best, kept = score, deepcopy(weights.state_dict())
         meter.epochs_done += 1
         meter.show(

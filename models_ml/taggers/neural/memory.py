@@ -1,7 +1,8 @@
-"""What frozen layers have made of sentences, kept for later epochs and trainings of this process."""
+"""What frozen layers have made of sentences, kept for later epochs and later tagging."""
 
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from threading import Lock
 from typing import NamedTuple
 
@@ -26,9 +27,21 @@ class Memory:
         self.free = most_bytes
         self._kept: OrderedDict[Hashable, list[Frozen]] = OrderedDict()
         self._lock = Lock()
+        self._fresh: set[Hashable] | None = None
+
+    @contextmanager
+    def afresh(self) -> Iterator[None]:
+        """Hide what is older. Its last digits depend on the batch that it was read in."""
+        self._fresh = set()
+        try:
+            yield
+        finally:
+            self._fresh = None
 
     def get(self, key: Hashable) -> list[Frozen] | None:
         with self._lock:
+            if self._fresh is not None and key not in self._fresh:
+                return None
             if key in self._kept:
                 self._kept.move_to_end(key)
             return self._kept.get(key)
@@ -37,6 +50,8 @@ class Memory:
         with self._lock:
             self.free += _bytes(self._kept.pop(key, [])) - _bytes(sentence)
             self._kept[key] = sentence
+            if self._fresh is not None:
+                self._fresh.add(key)
             while self.free < 0:
                 self.free += _bytes(self._kept.popitem(last=False)[1])
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 import torch
 from hypothesis import given, settings
@@ -5,7 +7,7 @@ from hypothesis import strategies as st
 
 from annotation.treebank.entities import Entity, decode, encode
 from models_ml.taggers import registry
-from models_ml.taggers.ner.scores import score
+from models_ml.taggers.ner.scores import by_category, rates, score
 from models_ml.taggers.neural.encoder import Encoder
 from models_ml.taggers.neural.memory import Frozen, Memory
 from models_ml.taggers.protocol import Example, Prediction, TrainingData
@@ -30,10 +32,10 @@ def examples(count):
     return [example(forms, decode(tags)) for forms, tags in sentences(count)]
 
 
-def trained(folder, train=None, dev=(), report=lambda *_: None, **more):
+def trained(folder, train=None, dev=(), **more):
     config = registry.make_config("ner", {"encoder": folder, **QUICK, **more})
     data = TrainingData(train or examples(48), dev)
-    return registry.tagger_class("ner").train(data, config, seed=1, report=report)
+    return registry.tagger_class("ner").train(data, config, seed=1, report=lambda *_: None)
 
 
 @pytest.fixture(scope="module")
@@ -58,16 +60,19 @@ def test_any_sentence_is_tagged_whole_and_in_valid_iob2(tagger, forms):
 def test_unmarked_words_of_an_unfinished_sentence_are_not_taught_as_outside(folder):
     people = [
         example(each.forms, [e for e in each.entities if e.category == "PER"], None)
-        for each in examples(64)
+        for each in examples(48)
     ]
-    tagger = trained(folder, examples(16) + people)
-    assert decode(tagger.tag([TEXT])[0].tags) == NAMES
+    tagger, test = trained(folder, examples(16) + people), examples(100)[50:]
+    counts = by_category(test, tagger.tag([each.forms for each in test]))
+    assert rates(counts["LOC"])["f1"] > 70
 
 
 @pytest.mark.parametrize("preset", ["quick", "paper"])
-def test_a_seed_gives_one_model_and_its_file_tags_the_same(folder, tmp_path, preset):
-    for name in "ab":
-        tagger = trained(folder, preset=preset, epochs=2)
+def test_a_seed_gives_one_model_whatever_dev_is_and_its_file_tags_the_same(
+    folder, tmp_path, preset
+):
+    for name, dev in {"a": [], "b": [example(TEXT, [Entity(2, 3, "PER")])]}.items():
+        tagger = trained(folder, examples(16), dev, preset=preset, epochs=2)
         tagger.save(tmp_path / name)
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
     assert registry.load(tmp_path / "a").entities([TEXT]) == tagger.entities([TEXT])
@@ -88,11 +93,12 @@ def test_tuned_embeddings_start_as_the_pretrained_ones(folder):
     assert torch.allclose(*vectors, atol=0.01)
 
 
-def test_the_best_epoch_on_dev_is_kept(folder):
-    dev, epochs = [example(TEXT, [Entity(0, 2, "PER")]), *examples(5)], []
-    tagger = trained(folder, dev=dev, report=lambda *args: args[2] and epochs.append(args[2]))
-    final = score(dev, tagger.tag([each.forms for each in dev]))
-    assert final["entity_f1"] == max(each["entity_f1"] for each in epochs)
+def test_a_rejected_span_is_unlearnt_though_its_words_stay_undecided(folder):
+    text = ["Oslo", "met", "Kim", "."]
+    rejected = replace(example(text, [], None), literals=[(2,)])
+    before, after = (trained(folder, examples(32) + more) for more in ([], [rejected] * 16))
+    spans = [[e.span for e in decode(tagger.tag([text])[0].tags)] for tagger in (before, after)]
+    assert (2, 3) in spans[0] and (2, 3) not in spans[1] and (0, 1) in spans[1]
 
 
 def test_it_needs_an_entity_and_embeddings_need_all_layers(folder):
@@ -110,10 +116,13 @@ def test_scores_count_whole_entities_and_only_where_gold_speaks():
     assert score([example(TEXT, NAMES[1:], [0])], [found])["entity_precision"] == 100
 
 
-def test_a_full_memory_forgets_what_was_used_longest_ago():
+def test_memory_forgets_what_was_used_longest_ago_and_hides_the_past_from_training():
     memory, sentence = Memory(most_bytes=16), [Frozen(torch.zeros(2), None)]
     memory.put("a", sentence)
     memory.put("b", sentence)
     memory.get("a")
     memory.put("c", sentence)
     assert [key for key in "abc" if memory.get(key)] == ["a", "c"]
+    with memory.afresh():
+        memory.put("b", sentence)
+        assert [key for key in "abc" if memory.get(key)] == ["b"]
