@@ -11,9 +11,9 @@ from annotation import judging
 from annotation.api.labels import LabellingSerializer, TokenSerializer, apply_labels
 from annotation.corpora.matching import start_matching
 from annotation.models import Action, Occurrence
-from annotation.review import queue
+from annotation.review import labelling, queue
 from annotation.review.scope import CURATOR_SHOWS, GROUPS, SHOWS, SORTS, Scope
-from annotation.review.screen import Screen, build_screen, parse_ids
+from annotation.review.screen import Group, Screen, build_screen, parse_ids
 from workbench.core.api.base import ProjectViewSet
 from workbench.core.api.jobs import JobSerializer, accepted
 from workbench.core.json_views import validated
@@ -68,8 +68,15 @@ class UndoSerializer(TokenSerializer):
     )
 
 
+def _exact_size(scope: Scope, group: Group) -> int:
+    if not group.or_more:
+        return group.size
+    return labelling.group_of(scope, group.lines[0].occurrence.key, group.rule).count()
+
+
 def lines_of(screen: Screen) -> list[dict[str, Any]]:
     choices = {entry.pk: [choice.label for choice in listed] for entry, listed in screen.entries}
+    sized = [(group, _exact_size(screen.scope, group)) for group in screen.groups]
     return [
         {
             "key": line.occurrence.key,
@@ -80,14 +87,14 @@ def lines_of(screen: Screen) -> list[dict[str, Any]]:
             "pattern": line.occurrence.pattern,
             "group": group.title,
             "group_rule": group.rule,
-            "group_size": group.size,
+            "group_size": size,
             "choices": choices[line.occurrence.entry_id],
             "status": line.status,
             "label": line.label,
             "suggestion": line.guess and line.guess.label,
             "confidence": line.guess and line.guess.confidence,
         }
-        for group in screen.groups
+        for group, size in sized
         for line in group.lines
     ]
 

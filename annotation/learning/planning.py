@@ -21,6 +21,8 @@ LABELS_FOR_A_LINE = 8
 # Only this many of an entry's lines are compared at a time, whatever the size of the corpus.
 POOL = 75
 COMMON = 3
+# Further rounds are kept in reserve: a busy team may use up a plan before the next is made.
+RESERVE = 4
 
 
 def shares(evidence: Evidence, length: int) -> dict[int, int]:
@@ -47,7 +49,7 @@ def plan(
         for rank, entry in enumerate(share)
         for number, case in enumerate(_ranked(by_entry[entry], classifier))
     ]
-    return [place[-1] for place in sorted(places)[:length]]
+    return [place[-1] for place in sorted(places)[: RESERVE * length]]
 
 
 def _ranked(cases: Sequence[Case], classifier: Classifier) -> list[Case]:

@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Q
 
 from annotation.learning.models import Learner, Skipped
 from annotation.learning.planning import SCREEN_LINES
@@ -19,8 +19,8 @@ from annotation.models import Occurrence, Tally
 from annotation.models.occurrences import OccurrenceQuerySet
 from annotation.review import claims
 from annotation.review.scope import Scope
+from annotation.review.sizes import READ, group_sizes
 from annotation.review.suggesting import request_learning
-from workbench.core.bulk import batches
 
 SKIPS_KEPT = 500
 
@@ -59,9 +59,9 @@ def _planned(scope: Scope, previous: Sequence[int], taken: Collection[int]) -> l
         return ids
     lines = scope.wanted().exclude(pk__in=barred)
     outer = lines.filter(nested=False)
-    ids += _following(scope, outer.exclude(pk__in=ids), _last(scope, previous))
+    ids += _following(scope, outer.exclude(pk__in=ids), _last(scope, previous), stopgap=True)
     if len(ids) < SCREEN_LINES:
-        ids += _following(scope, outer.exclude(pk__in=ids), None)
+        ids += _following(scope, outer.exclude(pk__in=ids), None, stopgap=True)
     return (
         ids[:SCREEN_LINES]
         or _still_open(scope, [pk for pk in skipped if pk not in taken])
@@ -72,12 +72,13 @@ def _planned(scope: Scope, previous: Sequence[int], taken: Collection[int]) -> l
 def _still_open(scope: Scope, ids: Sequence[int]) -> list[int]:
     """The first screenful of them."""
     found: list[int] = []
-    for batch in batches(ids, 2 * SCREEN_LINES):
+    start, size = 0, 2 * SCREEN_LINES
+    # A team may have labelled hundreds of a plan's lines since it was made, so the steps grow.
+    while len(found) < SCREEN_LINES and (batch := ids[start : start + size]):
+        start, size = start + size, min(4 * size, READ)
         lines = scope.pick(batch).open_to(scope.user).filter(nested=False)
         wanted = set(lines.values_list("pk", flat=True))
         found += [pk for pk in batch if pk in wanted]
-        if len(found) >= SCREEN_LINES:
-            break
     return found[:SCREEN_LINES]
 
 
@@ -120,33 +121,46 @@ def _next_to_do(
     return scope, ids
 
 
-def _following(scope: Scope, lines: OccurrenceQuerySet, last: Occurrence | None) -> list[int]:
+def _following(
+    scope: Scope, lines: OccurrenceQuerySet, last: Occurrence | None, *, stopgap: bool = False
+) -> list[int]:
+    """As a `stopgap` until the next plan, a frequent entry's lines are taken as they come."""
     ids: list[int] = []
     for entries in _entries_from(scope, lines, last):
-        sizes = group_sizes(scope, entries)
-        rank = {entry: number for number, entry in enumerate(entries)}
-
-        def place(row: tuple[Any, ...]) -> tuple[Any, ...]:
-            entry, group, *rest = row
-            return rank[entry], -sizes[entry, group], group, *rest  # noqa: B023
-
-        columns = ("entry", scope.column, scope.sort, "pk")
-        places = sorted(map(place, lines.filter(entry__in=entries).values_list(*columns)))
-        if last and last.entry_id in rank:
-            start = place(Occurrence.objects.values_list(*columns).get(pk=last.pk))
-            places = [found for found in places if found > start]
-        ids += [found[-1] for found in places[: SCREEN_LINES - len(ids)]]
-        if len(ids) == SCREEN_LINES:
+        theirs = lines.filter(entry__in=entries)
+        if stopgap and entries.total() > READ:
+            ids += theirs.values_list("pk", flat=True)[:SCREEN_LINES]
+        else:
+            ids += _in_order(scope, theirs, list(entries), last)
+        if len(ids) >= SCREEN_LINES:
             break
-    return ids
+    return ids[:SCREEN_LINES]
+
+
+def _in_order(
+    scope: Scope, lines: OccurrenceQuerySet, entries: Sequence[int], last: Occurrence | None
+) -> list[int]:
+    sizes = group_sizes(scope, entries)
+    rank = {entry: number for number, entry in enumerate(entries)}
+
+    def place(row: tuple[Any, ...]) -> tuple[Any, ...]:
+        entry, group, *rest = row
+        return rank[entry], -sizes[entry, group], group, *rest
+
+    columns = ("entry", scope.column, scope.sort, "pk")
+    places = sorted(map(place, lines.values_list(*columns)))
+    if last and last.entry_id in rank:
+        start = place(Occurrence.objects.values_list(*columns).get(pk=last.pk))
+        places = [found for found in places if found > start]
+    return [found[-1] for found in places]
 
 
 def _entries_from(
     scope: Scope, lines: OccurrenceQuerySet, last: Occurrence | None
-) -> Iterator[list[int]]:
-    """The entries that may have lines, from the last line's onward, a screenful at a time."""
+) -> Iterator[Counter[int]]:
+    """The entries that may have lines, with their totals, from the last line's onward, a few at a time."""
     if scope.entry:
-        yield [scope.entry]
+        yield Counter([scope.entry])
         return
     tallies = Tally.objects.filter(edition__in=scope.editions, total__gt=0)
     if scope.show == "todo":
@@ -162,16 +176,7 @@ def _entries_from(
     chunk: Counter[int] = Counter()
     for entry, total in rows:
         if entry not in chunk and chunk.total() >= 4 * SCREEN_LINES:
-            yield list(chunk)
-            chunk.clear()
+            yield chunk
+            chunk = Counter()
         chunk[entry] += total
-    yield list(chunk)
-
-
-def group_sizes(
-    scope: Scope, entries: Sequence[int], lines: OccurrenceQuerySet | None = None
-) -> Counter[tuple[int, str]]:
-    """The number of lines in each group of these entries. By default, whatever their state."""
-    among = (scope.everything() if lines is None else lines).filter(entry__in=entries)
-    counted = among.values_list("entry", scope.column).annotate(size=Count("pk")).order_by()
-    return Counter({(entry, group): size for entry, group, size in counted})
+    yield chunk

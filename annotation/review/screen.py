@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby
 
 from annotation import gold
 from annotation.learning.cases import facets_of, for_cases
@@ -14,8 +14,9 @@ from annotation.models import Occurrence
 from annotation.review import visibility
 from annotation.review.choices import Choice, choices_for, labels_of
 from annotation.review.concordance import Concordance, concordance
-from annotation.review.queue import SCREEN_LINES, group_sizes
+from annotation.review.queue import SCREEN_LINES
 from annotation.review.scope import Scope
+from annotation.review.sizes import cluster_sizes, group_sizes
 from annotation.review.suggesting import Choices, guesses, tagger_guesses
 from lexicon.models import Entry
 from workbench.core.ids import parse_id
@@ -47,6 +48,7 @@ class Group:
     lines: list[Line]
     size: int  # with the lines that are not on this screen
     cluster: Cluster | None = None  # where suggestions have shaped it
+    or_more: bool = False  # it was too large to be counted to the end
 
     @property
     def entry(self) -> Entry:
@@ -146,16 +148,11 @@ def _clustered(scope: Scope, lines: Sequence[Line]) -> list[Group]:
         confidence = line.guess.confidence if line.guess and line.status == "suggested" else 1.0
         member = Member(pk, facets_of(line.occurrence), line.label, confidence)
         by_entry[line.occurrence.entry_id].append(member)
-    sizes = _waiting_in_groups(scope, lines)
+    found = {entry: clusters(members) for entry, members in by_entry.items()}
     groups = []
-    for entry, members in by_entry.items():
-        for cluster in clusters(members):
-            patterns = cluster.values("pattern")
-            size = sum(sizes[entry, pattern] for pattern in patterns)
-            if cluster.context:
-                size = scope.wanted().filter(cluster.condition, entry=entry).count()
-            together = [by_id[member.pk] for member in cluster.members]
-            groups.append(Group(patterns[0], together, max(size, len(together)), cluster))
+    for cluster, size in zip(chain(*found.values()), cluster_sizes(scope, found), strict=True):
+        name, together = cluster.values("pattern")[0], [by_id[m.pk] for m in cluster.members]
+        groups.append(Group(name, together, max(size.lines, len(together)), cluster, size.or_more))
     return groups
 
 
