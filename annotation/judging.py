@@ -118,4 +118,5 @@ def _reverse(project: Project, user: User, action: Action, token: UUID | None) -
 
 def _take_effect(project: Project, user: User, sentence_keys: set[int]) -> None:
     settle(project, sentence_keys)
+    bulk.ask_for_room()
     transaction.on_commit(lambda: judged.send(Action, project=project, user=user), robust=True)

@@ -2,10 +2,11 @@
 
 import time
 from collections.abc import Container, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import Any, TypeVar
 
+from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import Model, QuerySet
 
@@ -13,6 +14,9 @@ Item = TypeVar("Item")
 
 BATCH = 500
 LONGEST_RUN_SECONDS = 0.02  # of transactions with no pause between them
+# For this long after someone has saved their work, a job leaves the lock free for longer.
+CROWDED_SECONDS = 0.5
+CROWDED_PAUSE = 5
 
 _next_turn = 0.0
 
@@ -28,8 +32,8 @@ def short_transaction() -> Iterator[None]:
     """One of a series of transactions.
 
     SQLite has one writer and no queue, so back-to-back transactions would starve everyone else.
-    The lock is left free for as long as it was held. Nor does each wait for the disk: the job's
-    last commit does, and that makes all the earlier ones durable too.
+    The lock is left free for as long as it was held, and longer while people are at work. Nor does
+    each wait for the disk: the job's last commit does, and that makes the earlier ones durable too.
     """
     global _next_turn
     if connection.vendor != "sqlite" or connection.in_atomic_block:
@@ -38,15 +42,29 @@ def short_transaction() -> Iterator[None]:
         return
     if (owed := _next_turn - time.monotonic()) > LONGEST_RUN_SECONDS:
         time.sleep(owed)
+    pause = CROWDED_PAUSE if _is_crowded() else 1
     with connection.cursor() as cursor:
         cursor.execute("PRAGMA synchronous=NORMAL")
         try:
             with transaction.atomic():
                 started = time.monotonic()
                 yield
-                _next_turn = max(_next_turn, started) + 2 * (time.monotonic() - started)
+                _next_turn = max(_next_turn, started) + (1 + pause) * (time.monotonic() - started)
         finally:
             cursor.execute("PRAGMA synchronous=FULL")
+
+
+def ask_for_room() -> None:
+    """Tell the jobs that someone is at work. It is a file's time, which costs them no query."""
+    if connection.vendor == "sqlite":
+        with suppress(OSError):
+            (settings.HOME / "crowded").touch()
+
+
+def _is_crowded() -> bool:
+    with suppress(FileNotFoundError):
+        return 0 <= time.time() - (settings.HOME / "crowded").stat().st_mtime < CROWDED_SECONDS
+    return False
 
 
 @contextmanager
