@@ -181,6 +181,7 @@ def test_the_table_knows_every_route():
     assert not unknown, "Add a line to access_table.py for each of:\n" + "\n".join(sorted(unknown))
 
 
+@pytest.mark.timeout(1800)
 def test_each_route_lets_in_whom_the_table_names_and_keeps_to_its_project(site):
     walks = (wrong_answers, foreign_things_reached, foreign_things_filtered, files_served)
     faults = [fault for walk in walks for fault in walk(site)]

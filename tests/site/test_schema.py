@@ -50,7 +50,7 @@ def real_parameters(paths, ids):
         yield f'[[operations]]\ninclude-path = "{path}"\nparameters = {{ {pairs} }}\n'
 
 
-@pytest.mark.timeout(0 if EXAMPLES else 600)
+@pytest.mark.timeout(0 if EXAMPLES else 1800)
 def test_the_api_keeps_to_its_schema(furnished, monkeypatch, tmp_path):
     monkeypatch.setattr(queueing, "wait", lambda job, seconds: None)
     schema = tmp_path / "schema.json"

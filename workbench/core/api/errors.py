@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from rest_framework.exceptions import ValidationError
 from rest_framework.renderers import JSONRenderer
@@ -13,6 +15,10 @@ from rest_framework.views import exception_handler
 
 from workbench.core.errors import UserError
 
+TOO_LARGE = (
+    f"Besides its files, a request may have {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes, "
+    f"and unless it is JSON, {settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,} fields."
+)
 CAUSES = {
     400: "The request is malformed or too large, or names a host that this server does not have.",
     404: "There is no such route. /api/docs/ lists them.",
@@ -26,6 +32,8 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     context["request"].accepted_media_type = JSONRenderer.media_type
     if isinstance(error, UserError):
         return Response({"detail": str(error)}, status=400)
+    if isinstance(error, RequestDataTooBig | TooManyFieldsSent):
+        return Response({"detail": TOO_LARGE}, status=400)
     if isinstance(error, ValidationError):
         return Response(described(error), status=400)
     return exception_handler(error, context)

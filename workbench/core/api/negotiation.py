@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rest_framework import negotiation, parsers
+from rest_framework import metadata, negotiation, parsers
 from rest_framework.exceptions import NotAcceptable, ParseError
 
 
@@ -14,6 +14,13 @@ class Negotiation(negotiation.DefaultContentNegotiation):
             return super().select_renderer(request, renderers, format_suffix)
         except NotAcceptable:
             return renderers[0], renderers[0].media_type
+
+
+class Metadata(metadata.SimpleMetadata):
+    """OPTIONS leaves bodies to the schema, since a route's serializer is seldom that of its request."""
+
+    def determine_actions(self, request: Any, view: Any) -> dict[str, Any]:
+        return {}
 
 
 class JSONParser(parsers.JSONParser):
