@@ -11,7 +11,7 @@ from annotation import gold
 from annotation.learning.features import Case, Facets
 from annotation.models import Corpus, Judgment, Occurrence, State, Tally
 from annotation.models.occurrences import OccurrenceQuerySet
-from lexicon.services.local import categories_of
+from annotation.review.choices import likely_categories
 from workbench.core.bulk import batches
 from workbench.core.models import Project, User
 from workbench.core.schemes import LITERAL
@@ -83,7 +83,7 @@ class Evidence:
         sizes = {entry: self.labelled[entry] for entry in entries}
         rows = list(self._sample(self._lines.filter(known), sizes, each))
         answers = gold.answers_on(row.sentence_key for row in rows if not row.label)
-        categories = categories_of(self.project, entries)
+        categories = likely_categories(self.project, entries)
         cases = (
             case_of(row, categories[row.entry_id], row.label or self._vote(row, answers))
             for row in rows
@@ -95,7 +95,7 @@ class Evidence:
             self._lines.open_to(self.user) if self.user else self._lines.filter(state=State.OPEN)
         )
         sizes = {entry: self.open[entry] for entry in entries}
-        categories = categories_of(self.project, entries)
+        categories = likely_categories(self.project, entries)
         rows = self._sample(lines.filter(nested=False), sizes, each)
         return [case_of(row, categories[row.entry_id]) for row in rows]
 

@@ -5,6 +5,7 @@ weight of its own before anything is labelled; labels then correct it.
 """
 
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -45,6 +46,8 @@ DETERMINERS = frozenset({"DET", "DT"})
 NOUNS = frozenset({"NOUN", "PROPN", "NN", "NNS", "NNP"})
 ADJECTIVES = frozenset({"ADJ", "JJ"})
 ENDINGS = frozenset({"", "PUNCT", ".", ",", ":"})
+# "Rely on" always crosses a boundary, since the preposition hangs from the noun.
+VERB_AND_PREPOSITION = re.compile(r"VERB \+ ADP case→\S+ \S+→1")
 
 Cue = tuple[str, float]  # its name, and its log odds against `literal`
 
@@ -103,7 +106,7 @@ class Case:
             return
         if facet("gap") == "wide":
             yield "a wide gap", -1.5
-        if facet("fit") == ACROSS:
+        if facet("fit") == ACROSS and not VERB_AND_PREPOSITION.fullmatch(self.facets["pattern"]):
             yield "crosses a boundary", -3.0
         if facet("phrase") in CLAUSES or " (S " in self.facets["pattern"]:
             yield "part of a clause", -3.0
@@ -116,11 +119,20 @@ class Case:
         ):
             yield "ends a noun phrase", -2.0
 
+    def _is_shaped_like(self, category: str) -> bool:
+        pattern, last = self.facets["pattern"], self.facets.get("tags", "").rpartition(" ")[2]
+        is_particle = last in ("RP", "RB", "ADV") or "compound:prt" in pattern
+        if category == "IAV":
+            return self._pos[-1] in PREPOSITIONS and not is_particle
+        return category == "IRV" or (category.startswith("VPC") and is_particle)
+
     def _cues_of(self, category: str) -> Iterator[Cue]:
         facet = self.facets.get
         tags = facet("tags", "").split(" ")
         if self.tagger and self.tagger[0] == category and len(self.categories) > 1:
             yield "tagger's category", 1.5
+        if len(self.categories) > 1 and self._is_shaped_like(category.removeprefix("V.")):
+            yield "verbal category's shape", 1.5
         if category in (self._pos[0], tags[0]):
             yield "first word's category", 0.4
         if category in (self._pos[-1], tags[-1]):

@@ -4,7 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from annotation.treebank.frames import REFLEXIVE
+from annotation.treebank.gaps import PARTICLES
 from lexicon.models import Reading
+from workbench.core.bulk import batches
 from workbench.core.models import Project
 from workbench.core.schemes import LITERAL, UNCATEGORISED, alternatives
 
@@ -16,6 +19,7 @@ class Choice:
     names: list[str] = field(default_factory=list)  # the readings' own names for their category
     glosses: list[str] = field(default_factory=list)
     is_preset: bool = False  # the scheme offers it, and the entry has no such reading yet
+    is_likely: bool = True  # whether it may be suggested
 
 
 def choices_for(project: Project, entry_ids: Collection[int]) -> dict[int, list[Choice]]:
@@ -25,19 +29,31 @@ def choices_for(project: Project, entry_ids: Collection[int]) -> dict[int, list[
     """
     found: dict[int, dict[str, Choice]] = defaultdict(dict)
     readings = Reading.objects.of(project).filter(entry__in=entry_ids)
-    for entry, pos, glosses in readings.values_list("entry", "pos", "glosses"):
+    shapes: dict[int, tuple[str, ...]] = {}
+    for entry, key, pos, glosses in readings.values_list("entry", "entry__key", "pos", "glosses"):
         label = project.category(pos)
+        if pos == "Verb":
+            shapes[entry] = _by_shape(key)
         choice = found[entry].setdefault(label, Choice(label, _next_key(found[entry])))
         if pos and pos != label and pos not in choice.names:
             choice.names.append(pos)
         choice.glosses += glosses.splitlines()
-    for choices in found.values():
+    for entry, choices in found.items():
         for label in alternatives(project.scheme, choices):
-            choices[label] = Choice(label, _next_key(choices), is_preset=True)
+            is_likely = label.endswith(shapes.get(entry, ()))
+            choices[label] = Choice(label, _next_key(choices), is_preset=True, is_likely=is_likely)
     return {
         entry: [*(found[entry].values() or [Choice(UNCATEGORISED, "1")]), Choice(LITERAL, "0")]
         for entry in entry_ids
     }
+
+
+def _by_shape(key: str) -> tuple[str, ...]:
+    """The categories that an English verb's headword suggests."""
+    rest = key.partition(" ")[2]
+    if rest == REFLEXIVE:
+        return ("IRV",)
+    return ("VPC.full", "IAV") if rest in PARTICLES - {"it"} else ()
 
 
 def _next_key(choices: Collection[str]) -> str:
@@ -45,8 +61,17 @@ def _next_key(choices: Collection[str]) -> str:
 
 
 def labels_of(choices: dict[int, list[Choice]]) -> dict[int, list[str]]:
-    """Those that the entry's own readings give, with `literal` last."""
+    """Those that may be suggested, with `literal` last."""
     return {
-        entry: [choice.label for choice in listed if not choice.is_preset]
+        entry: [choice.label for choice in listed if choice.is_likely]
         for entry, listed in choices.items()
+    }
+
+
+def likely_categories(project: Project, entry_ids: Collection[int]) -> dict[int, list[str]]:
+    """The same without `literal`, for any number of entries."""
+    return {
+        entry: labels[:-1]
+        for batch in batches(entry_ids)
+        for entry, labels in labels_of(choices_for(project, batch)).items()
     }

@@ -7,7 +7,7 @@ from annotation.treebank.read import read
 from lexicon.models import Entry
 from tests.annotation.labels import give, gold, line
 from tests.lexicon.test_admin import act
-from tests.samples import conllu, cupt
+from tests.samples import conllu, cupt, parsed
 from workbench.core.inputs import InputFile
 from workbench.core.models import Project
 from workbench.projects import update_project
@@ -65,6 +65,25 @@ def test_parsemes_overlaps_and_categories_reach_every_export(
         {(tuple(o["positions"]), o["label"]) for o in record["occurrences"] if o["label"]}
         for record in records
     ] == expected
+
+
+def test_a_dictionarys_verb_is_suggested_the_category_of_its_shape(
+    empty_project, add_entries, import_text, signed_in
+):
+    update_project(empty_project, scheme="streusle")
+    add_entries({verb: ["Verb"] for verb in ["give up", "rely on", "kick the bucket"]})
+    text = parsed(
+        "gave/give/VERB/0/root it/it/PRON/1/obj up/up/ADP/1/compound:prt",
+        "relied/rely/VERB/0/root on/on/ADP/3/case her/she/PRON/1/obl",
+        "kicked/kick/VERB/0/root the/the/DET/3/det bucket/bucket/NOUN/1/obj",
+    )
+    import_text(text, "a.conllu")
+    lines = signed_in("bob").get("/projects/pilot/review/").context["screen"].lines
+    assert {line.words[0]: line.label for line in lines} == {
+        "gave": "V.VPC.full",
+        "relied": "V.IAV",
+        "kicked": "V.VID",
+    }
 
 
 def test_a_files_inflected_gold_is_one_entry_that_finds_more(import_text, export):
