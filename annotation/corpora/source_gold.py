@@ -1,15 +1,13 @@
 """The judgments that a source file carries: its MWEs, and what it leaves literal."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
 from annotation.models import Edition, Sentence
 from annotation.treebank.flexible import FlexibleMatcher
-from annotation.treebank.headwords import Citation, Key, cite, commonest
+from annotation.treebank.headwords import Citation, cite, new_entries
 from annotation.treebank.mwes import UNKNOWN, Mwe, Positions, is_covered_by
 from lexicon.services import local
-from lexicon.sources.flexibility import default_flexibility, freest
 from workbench.core import bulk, schemes
 from workbench.core.models import Project
 
@@ -47,28 +45,13 @@ def read_gold(project: Project, edition: Edition, known: FlexibleMatcher[int]) -
                     (sentence.pk, mwe, entry or cite(sentence.source, mwe, known.language))
                 )
     new = [(mwe.category, cited) for _, mwe, cited in marked if isinstance(cited, Citation)]
-    headwords, flexibilities = _new_entries(new)
-    reserved = local.reserve_entries(project, flexibilities, source=edition.corpus.name)
+    entries = new_entries(new)
+    reserved = local.reserve_entries(project, dict(entries.values()), source=edition.corpus.name)
     gold = SourceGold({}, list(reserved.items()))
     for sentence_id, (positions, category), found in marked:
-        entry = reserved[headwords[found.key]] if isinstance(found, Citation) else found
+        entry = reserved[entries[found.key].headword] if isinstance(found, Citation) else found
         gold.mwes.setdefault(sentence_id, {}).setdefault((entry, positions), category)
     return gold
-
-
-def _new_entries(new: list[tuple[str, Citation]]) -> tuple[dict[Key, str], dict[str, str]]:
-    """Each expression's headword, and each headword's flexibility if its categories give too little."""
-    alike, categories = defaultdict(list), defaultdict(list)
-    for category, citation in new:
-        alike[citation.key].append(citation)
-        categories[citation.key].append(category)
-    headwords: dict[Key, str] = {}
-    flexibilities: dict[str, str] = {}
-    for key, citations in alike.items():
-        headwords[key], needed = commonest(citations)
-        own = "" if needed == default_flexibility(categories[key]) else needed
-        flexibilities[headwords[key]] = freest([own, flexibilities.get(headwords[key], "")])
-    return headwords, flexibilities
 
 
 def leaves_literal(sentence: Sentence, span: Positions, *, embeddable: bool) -> bool:

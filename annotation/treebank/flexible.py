@@ -12,7 +12,7 @@ from typing import Generic
 from annotation.treebank import gaps
 from annotation.treebank.arcs import Arcs
 from annotation.treebank.frames import REFLEXIVE, Frame, Places, frames_of
-from annotation.treebank.lemmas import LemmaKeys, Word, base_language
+from annotation.treebank.lemmas import CITED_REFLEXIVES, LemmaKeys, Word, base_language
 from annotation.treebank.matching import Contractions, Matcher, Value
 from annotation.treebank.mwes import Positions
 from annotation.treebank.sentence import Sentence
@@ -48,12 +48,14 @@ class FlexibleMatcher(Generic[Value]):
             for spelling, value, flexibility in spellings
             for frame in frames_of(spelling, flexibility, self.language, key_of)
         ]
-        counts = Counter(chain.from_iterable(pieces for pieces, *_ in frames))
+        counts = Counter(" ".join(spelling for spelling, *_ in spellings).lower().split())
         for framed in frames:
             # Of pieces that are equally rare in the lexicon, the longest is rarest in text.
             self._frames[min(framed[0], key=lambda p: (counts[p], -len(p), p))].append(framed)
         self.is_exact = not frames
-        self._pieces = WordPieces(self._lemmas, counts)
+        self._pieces = WordPieces(self._lemmas, set(chain(*(pieces for pieces, *_ in frames))))
+        reflexives = (key for (_, key), cited in CITED_REFLEXIVES.items() if cited in self._frames)
+        self._anchors = _pieces([*self._frames, *reflexives])
 
     def find(self, sentence: Sentence, *, contracted: bool = True) -> list[tuple[Positions, Value]]:
         """Each match, by the sentence's own lemmas and dependency tree where it has them.
@@ -87,7 +89,8 @@ class FlexibleMatcher(Generic[Value]):
         """A quicker test that errs only towards yes. It takes the words' keys, and no contractions."""
         if self.exact.occurs(keys):
             return True
-        candidates = self._candidates(sentence, keys, {})
+        if not (candidates := self._candidates(sentence, keys, {})):
+            return False
         return any(f.flexibility == OPEN or gaps.adjacent(f, at, keys) for f, _, at in candidates)
 
     def lookup(self, sentence: Sentence, positions: Positions) -> list[Value]:
@@ -119,11 +122,11 @@ class FlexibleMatcher(Generic[Value]):
         self, sentence: Sentence, keys: list[str], contractions: Contractions
     ) -> list[tuple[Frame, Value, Places]]:
         """The frames all of whose terms are in the sentence."""
-        if self.is_exact:
-            return []
         words: Sequence[Word] = sentence.forms
         if self.inflects:
             words = list(zip(sentence.forms, sentence.column("LEMMA"), strict=True))
+        elif not contractions and self._anchors.isdisjoint(" ".join(keys).split()):
+            return []
         pieces = set(chain.from_iterable(map(self._pieces.__getitem__, words)))
         for _, form in contractions.values():
             pieces.update(self._pieces[form])

@@ -1,6 +1,6 @@
 """The headword for an MWE that a corpus marks, the same for all its inflections and orders."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,6 +17,8 @@ VERBS = ("VERB", "AUX", "VB")
 NOUNS = ("NOUN", "NN", "NNS")
 OWNER_SLOT = "one's"
 LONGEST = 255
+# One “due in large part to” does not open “due to” to gaps. This share of its uses would.
+GAPPED_SHARE = 0.2
 
 Key = tuple[str, ...]
 
@@ -55,6 +57,28 @@ def commonest(citations: Sequence[Citation]) -> Citation:
     """One citation for all the occurrences of an expression."""
     headword = Counter(citation.headword for citation in citations).most_common(1)[0][0]
     return Citation(headword, freest(citation.flexibility for citation in citations))
+
+
+class NewEntry(NamedTuple):
+    headword: str
+    flexibility: str  # empty where its categories give enough
+
+
+def new_entries(marked: Sequence[tuple[str, Citation]]) -> dict[Key, NewEntry]:
+    """The entry for each expression, from the category and citation of each of its occurrences."""
+    alike, uses = defaultdict(list), defaultdict(list)
+    for _, citation in marked:
+        alike[citation.key].append(citation)
+    headwords = {key: commonest(citations).headword for key, citations in alike.items()}
+    for category_name, citation in marked:
+        uses[headwords[citation.key]].append((category_name, citation.flexibility))
+    return {key: NewEntry(name, _own_flexibility(uses[name])) for key, name in headwords.items()}
+
+
+def _own_flexibility(uses: list[tuple[str, str]]) -> str:
+    categories, needs = zip(*uses, strict=True)
+    has_gaps = needs.count(OPEN) >= GAPPED_SHARE * len(needs)
+    return OPEN if has_gaps and default_flexibility(categories) != OPEN else ""
 
 
 def _inflected(sentence: Sentence, mwe: Mwe, flexibility: str) -> list[int]:

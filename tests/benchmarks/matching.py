@@ -9,7 +9,7 @@ import time
 from collections import Counter, defaultdict
 
 from annotation.treebank.flexible import FlexibleMatcher
-from annotation.treebank.headwords import cite, commonest
+from annotation.treebank.headwords import cite, new_entries
 from annotation.treebank.read import read
 from annotation.treebank.sentence import Sentence, from_words
 from lexicon.sources.flexibility import FIXED, default_flexibility
@@ -34,13 +34,12 @@ REPORTED = {
 
 
 def cited(sentences, language):
-    """The entries that importing the file makes, each with the flexibility that its gold needs."""
-    alike = defaultdict(list)
-    for sentence in sentences:
-        for mwe in sentence.mwes:
-            citation = cite(sentence, mwe, language)
-            alike[citation.key].append(citation)
-    return [commonest(citations) for citations in alike.values()]
+    """The entries that importing the file makes."""
+    marked = [(mwe.category, cite(s, mwe, language)) for s in sentences for mwe in s.mwes]
+    entries, categories = new_entries(marked), defaultdict(set)
+    for category, citation in marked:
+        categories[entries[citation.key]].add(category)
+    return [(e.headword, e.flexibility or default_flexibility(categories[e])) for e in categories]
 
 
 def listed(sentences, language):

@@ -3,7 +3,7 @@
 import pytest
 
 from annotation.treebank.flexible import FlexibleMatcher
-from annotation.treebank.headwords import cite
+from annotation.treebank.headwords import Citation, cite, new_entries
 from annotation.treebank.mwes import Mwe
 from annotation.treebank.patterns import pattern_of
 from annotation.treebank.read import read
@@ -146,6 +146,12 @@ def test_active_and_passive_share_a_headword_and_differ_in_pattern():
         "VERB + NOUN obj→1",
         "NOUN nsubj:pass→2 + VERB",
     ]
+
+
+def test_gaps_open_a_fixed_category_only_where_they_are_common():
+    plain, gapped = (("ADP", Citation("with regard to", free)) for free in (FIXED, OPEN))
+    assert set(new_entries([gapped, *[plain] * 9]).values()) == {("with regard to", "")}
+    assert set(new_entries([gapped, plain]).values()) == {("with regard to", OPEN)}
 
 
 def test_matches_grow_no_faster_than_a_repetitive_sentence():
