@@ -14,6 +14,7 @@ from annotation.corpora.occurrences import Matching
 from annotation.corpora.storing import store
 from annotation.models import Corpus, Edition, Tally
 from annotation.signals import occurrences_found
+from annotation.treebank.entities import OUTSIDE
 from lexicon.services.local import add_categories
 from workbench.core import schemes, uploads
 from workbench.core.errors import InputError, UserError
@@ -140,7 +141,16 @@ class Import:
         if not edition.sentence_count:
             cause = f" The first fault: {self.skipped[0]}" if self.skipped else ""
             raise InputError(plan.name, f"there are no sentences to import.{cause}")
+        if edition.iob_layouts and not edition.entity_counts:
+            self._warn_if_outside(plan, edition)
         return from_scratch(run.project, edition) if annotated else early
+
+    def _warn_if_outside(self, plan: planning.Plan, edition: Edition) -> None:
+        if OUTSIDE in edition.sentences.earliest("pk").source.entity_tags:
+            self.run.log(
+                f"“{plan.name}” has no entity, and its O tags are gold: training will believe them. "
+                "If nobody has annotated it yet, import it again with _ in place of O."
+            )
 
     def publish(self) -> Result:
         project, new = self.run.project, [matching.edition for matching in self.passes]

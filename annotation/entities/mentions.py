@@ -17,7 +17,7 @@ from annotation.review.scope import Scope
 from annotation.treebank.entities import OUTSIDE, Span, overlap, spelled
 from workbench.core.ids import parse_id
 
-LINES = 25
+LINES = 20
 
 
 class Line(NamedTuple):

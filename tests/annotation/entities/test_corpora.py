@@ -4,6 +4,7 @@ import json
 from tests import samples
 from tests.annotation.editor.sentences import edit, table
 from tests.data import DATA, needs_data
+from workbench.core.models import Job
 
 KAZAKH = "Абай\tB-PER\nжазды\tO\n"
 UNER = "# sent_id = 1\n1\tAda\tB-PER\t-\t-\n2\tsang\tO\t-\t-\n\n"
@@ -77,6 +78,12 @@ def test_the_page_and_the_api_export_undecided_words_as_asked(import_text, signe
     for address in ("/projects/pilot/export/", "/api/projects/pilot/corpora/export/"):
         for query, text in expected.items():
             assert carol.get(f"{address}?format=iob2{query}").getvalue().decode() == text
+
+
+def test_a_file_of_only_o_tags_is_reported(import_text):
+    for tag, reported in (("O", True), ("_", False)):
+        import_text(f"Ada\t{tag}\n\n", "a.iob2")
+        assert ("_ in place of O" in Job.objects.filter(kind="import_corpus")[0].log) == reported
 
 
 def test_streusles_strong_mwes_are_gold_and_its_file_comes_back(import_text, export):
