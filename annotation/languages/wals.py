@@ -9,7 +9,7 @@ from workbench.core.inputs import InputFile, Progress
 
 NO_ORDER = "no dominant order"
 ORDER_COLUMNS = ("order", "description")
-CODE_COLUMNS = ("iso639_3", "iso639p3code", "iso_codes")
+CODE_COLUMNS = ("iso6393", "iso639p3code", "isocodes", "isocode", "iso")
 
 
 def read(file: InputFile, progress: Progress) -> Iterator[tuple[str, Typology]]:
@@ -19,7 +19,7 @@ def read(file: InputFile, progress: Progress) -> Iterator[tuple[str, Typology]]:
         order = _first(row, *ORDER_COLUMNS)
         if order.upper() not in (*ORDERS, NO_ORDER.upper(), ""):
             raise file.error(f"“{order[:50]}” is not one of {', '.join(ORDERS)}.", line)
-        name = row.get("name", "")
+        name = " ".join(row.get("name", "").split())
         path = branches(">".join(row.get(level, "") for level in ("family", "subfamily", "genus")))
         order = order.upper() if order.upper() in ORDERS else ""
         yield _code(row), Typology(name, order, grafted(list(dict.fromkeys(path)) or [name]))
@@ -28,7 +28,7 @@ def read(file: InputFile, progress: Progress) -> Iterator[tuple[str, Typology]]:
 def _rows(file: InputFile, sheets: list[Sheet]) -> Iterator[tuple[int, dict[str, str]]]:
     for sheet in sheets:
         for number, cells in enumerate(sheet.rows, 1):
-            header = [cell.casefold() for cell in cells]
+            header = ["".join(filter(str.isalnum, cell.casefold())) for cell in cells]
             if {"name", "family"} <= set(header) and set(header) & set(ORDER_COLUMNS):
                 rows = (dict(zip(header, row, strict=False)) for row in sheet.rows[number:])
                 return zip(sheet.lines[number:], rows, strict=True)

@@ -1,14 +1,18 @@
 """Reading a parallel file: the English of some sentences, by their order or by their text. No Django."""
 
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, zip_longest
 from unicodedata import normalize
+
+import regex
 
 from annotation.treebank.read import detect_format, read
 from lexicon.sources.sheets import text_sheet, workbook_sheets
 from workbench.core.inputs import InputFile, Progress
 
 TABLES = (".csv", ".tsv", ".xlsx")
+HEADINGS = {"en", "english", "texten", "translation"}
+HEADER_ROWS = 3
 SAMPLE_LINES = 50
 
 
@@ -42,21 +46,23 @@ def _in_order(file: InputFile, texts: Sequence[str], english: Sequence[str]) -> 
 
 
 def _by_text(file: InputFile, texts: Sequence[str], rows: Sequence[list[str]]) -> dict[str, str]:
-    """A sentence's English is in the next cell or, if the sentence ends its row, the one before."""
-    wanted, found = set(map(_key, texts)), {}
-    for row in rows:
-        cells = [*filter(None, row)]
-        place = next((n for n, cell in enumerate(cells) if _key(cell) in wanted), None)
-        if place is not None and len(cells) > 1:
-            found[_key(cells[place])] = cells[place + 1 if place + 1 < len(cells) else place - 1]
-    if not found:
+    """The English is in the column so headed, or else in the one beside the sentences."""
+    wanted = set(map(_key, texts)) - {""}
+    columns = [column for column in zip_longest(*rows, fillvalue="") if any(column)]
+    headed = [column for column in columns if HEADINGS & set(map(_key, column[:HEADER_ROWS]))]
+    matches = [len(wanted.intersection(map(_key, column))) for column in columns]
+    if len(columns) < 2 or not any(matches):
         raise file.error(
             "no row has a training sentence, with its English beside it. For English alone, give "
             "a .txt file with a line for each sentence."
         )
+    own = matches.index(max(matches))
+    english = headed[0] if headed else columns[own + 1 if own + 1 < len(columns) else own - 1]
+    pairs = zip(map(_key, columns[own]), english, strict=True)
+    found = {key: cell for key, cell in pairs if key in wanted and cell}
     return {text: found[_key(text)] for text in texts if _key(text) in found}
 
 
 def _key(text: str) -> str:
-    """The same however the text was cut into words."""
-    return "".join(normalize("NFC", text).split())
+    """The same however the text was cut into words, and whichever quotation marks it has."""
+    return regex.sub(r"[^\p{L}\p{M}\p{N}]", "", normalize("NFKC", text).casefold())

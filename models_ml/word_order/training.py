@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from annotation.languages.models import VerbSearch
+from annotation.languages.models import FoundVerb, VerbSearch
 from annotation.languages.service import order_of
 from models_ml.taggers.protocol import Example
 from models_ml.word_order.reordering import Clues, reorder
@@ -21,8 +21,9 @@ def search_of(project: Project, language: str) -> VerbSearch:
 
 
 def stored_clues(project: Project, language: str) -> dict[int, Clues]:
-    """By sentence key."""
-    rows = search_of(project, language).found.defer("english")
+    """By sentence key. One query reads them, since a new search may replace the old at any time."""
+    current = VerbSearch.objects.of(project).filter(language=search_of(project, language).language)
+    rows = FoundVerb.objects.filter(search__in=current).defer("english")
     return {row.sentence_key: clues_of(row) for row in rows.iterator()}
 
 

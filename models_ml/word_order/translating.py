@@ -70,13 +70,18 @@ def read_parallel(run: Run, language: str, file: InputFile) -> None:
     corpora = Corpus.objects.of(run.project).filter(language=language, split=Split.TRAIN)
     rows = Sentence.objects.filter(edition__in=corpora.edition_ids())
     sentences = (row for row in rows.order_by("edition__corpus", "pk").iterator() if row.forms)
-    found = parallel.english_in(file, _texts(sentences, language), run.progress)
+    found = parallel.english_in(file, texts := _texts(sentences, language), run.progress)
     Cache(run.project, "file", language).put(found)
+    run.log(f"{file.name} has the English of {len(found):,} of {len(set(texts)):,} sentences.")
 
 
 def _texts(sentences: Iterable[Sentence], language: str) -> list[str]:
     space = "" if shortest(language) in UNSPACED else " "
     return [each.source.comment("text") or space.join(each.forms) for each in sentences]
+
+
+def _plain(english: str) -> str:
+    return " ".join(str(english).replace("\0", "").split())
 
 
 class Cache:
@@ -92,7 +97,7 @@ class Cache:
         return found
 
     def put(self, translations: Mapping[str, str]) -> dict[str, str]:
-        clean = {text: str(english).replace("\0", "") for text, english in translations.items()}
+        clean = {text: _plain(english) for text, english in translations.items()}
         for batch in bulk.batches(clean.items()):
             rows = [
                 Translation(project=self.project, digest=self._digest(text), english=english)
