@@ -6,6 +6,7 @@ import queue
 import re
 import shutil
 import signal
+import socket
 import sqlite3
 import subprocess
 import sys
@@ -156,6 +157,11 @@ def installed(home, **options):
         yield installation
     finally:
         installation.close()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
 
 
 def url_of(database):

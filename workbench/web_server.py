@@ -34,6 +34,8 @@ def listen(host: str, port: int) -> socket.socket:
 def run(application: Any, listener: socket.socket, stopping: threading.Event) -> None:
     from waitress import create_server, wasyncore
 
+    from workbench.spooling import Channel
+
     sockets: dict[int, Any] = {}
     server: Any = create_server(
         application,
@@ -41,9 +43,12 @@ def run(application: Any, listener: socket.socket, stopping: threading.Event) ->
         sockets=[listener],
         threads=8,
         connection_limit=900,
+        # Above the 16 MB that may wait for a client, so that a download needs no room on the disk.
+        outbuf_overflow=2**25,
         max_request_body_size=LIMITS.upload_bytes + 2**20,
         **_behind_proxy(),
     )
+    server.channel_class = Channel
     while not stopping.is_set():
         wasyncore.loop(timeout=0.2, map=sockets, count=1)
     # Not `server.close`, which also closes the pipe by which the threads wake this loop.

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 from contextlib import contextmanager
 from itertools import count
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from tests import samples
 from tests.faults.disks import filled
+from tests.installation import free_port
 from tests.visitors import Annotator, Visitor, labelling, lost_and_doubled, until
 
 ON_POSTGRESQL = bool(os.environ.get("DATABASE_URL"))
@@ -45,8 +45,7 @@ class Redis:
     """A server that keeps nothing."""
 
     def __init__(self, folder):
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
+        port = free_port()
         self.url = f"redis://127.0.0.1:{port}/0"
         self._options = ["--bind", "127.0.0.1", "--port", str(port), "--dir", folder, "--save", ""]
 

@@ -164,7 +164,7 @@ def test_the_disk_fills_during_labelling_an_import_and_training(lab):
 
 
 # The server keeps a small upload in memory, and a larger one in a temporary file.
-@pytest.mark.parametrize("sentences", [1_000, 8_000], ids=["small", "spooled"])
+@pytest.mark.parametrize("sentences", [1_000, 30_000], ids=["small", "spooled"])
 def test_an_upload_finds_no_room(lab, sentences):
     before = lab.files("uploads")
     with lab.adding(), lab.disk_full(leaving=8_192):
