@@ -125,7 +125,7 @@ def test_which_languages_lend_and_what_is_reordered(
         "et": svo.replace("PER", "X"),
     }.items():
         for split in ("train", "dev"):
-            import_text(f"# {split}\n{text}", f"{code}.{split}.conllu")
+            import_text(f"# {split}\n{text}", f"{code}.{split}.conllu", f"--language={code}")
     monkeypatch.setattr(borrowing, "TOPPED_UP_TO", 7)
     assert shares() == {"tr": 1, "en": 4, "fi": 2}
     assert shares(languages="all", borrowed="3") == {"tr": 1, "en": 3, "et": 1, "fi": 2}
@@ -147,7 +147,7 @@ def test_scores_agree_with_an_outside_scorer(empty_project, command, train, tmp_
     command("import_corpus", gold, DATA / "ner/wikiann/kk.train.iob2.gz", PILOT)
     words = Counter(form for sentence in Sentence.objects.all() for form in sentence.forms)
     encoder = save_encoder(tmp_path, [word for word, _ in words.most_common(100)])
-    ours = train(encoder=encoder, epochs=1, batch_size=32)["dev"]
+    ours = train(encoder=encoder, epochs=3, batch_size=16)["dev"]
     command("tag", "ner", gold, PILOT, "-o", output)
     theirs = score("ner", gold, output)
     assert {name: ours[f"entity_{name}"] for name in theirs} == theirs and 0 < theirs["f1"] < 100
