@@ -5,6 +5,7 @@ Each public function is a step, which runs in the installation's own process: se
 
 import io
 import json
+import shutil
 from pathlib import Path
 
 from django.core.management import call_command
@@ -51,6 +52,8 @@ TAGGED = {
 }
 SMALLER = [f"--set={name}_size=4" for name in ("word", "affix", "character")]
 ROOT = Path(__file__).parents[2]
+# Model files name their encoder, so the kept ones need this one for good. Its weights are random.
+ENCODER = Path(__file__).parent / "released" / "encoder"
 
 
 def inside(installation, *steps):
@@ -81,6 +84,7 @@ def _run(*arguments):
 def _write_inputs():
     for name, text in FILES.items():
         Path(name).write_text(text)
+    shutil.copytree(ENCODER, "encoder", dirs_exist_ok=True)
 
 
 def _api(name, project="pilot"):
@@ -178,7 +182,7 @@ def add_newer_work():
 def train_newer_taggers():
     from tests.models_ml import names
 
-    settings = names.QUICK | {"encoder": names.save_encoder(Path("encoder").absolute())}
+    settings = names.QUICK | {"encoder": "encoder"}
     _run("train", "ner", "--project=Names", *(f"--set={k}={v}" for k, v in settings.items()))
     _work_off()
 
