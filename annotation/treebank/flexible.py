@@ -52,10 +52,9 @@ class FlexibleMatcher(Generic[Value]):
         for framed in frames:
             # Of pieces that are equally rare in the lexicon, the longest is rarest in text.
             self._frames[min(framed[0], key=lambda p: (counts[p], -len(p), p))].append(framed)
-        self.is_exact = not frames
+        self.is_exact, self._anchors = not frames, frozenset(self._frames)
         self._pieces = WordPieces(self._lemmas, set(chain(*(pieces for pieces, *_ in frames))))
-        reflexives = (key for (_, key), cited in CITED_REFLEXIVES.items() if cited in self._frames)
-        self._anchors = _pieces([*self._frames, *reflexives])
+        self._reflexives = {key for (_, key), name in CITED_REFLEXIVES.items() if name == REFLEXIVE}
 
     def find(self, sentence: Sentence, *, contracted: bool = True) -> list[tuple[Positions, Value]]:
         """Each match, by the sentence's own lemmas and dependency tree where it has them.
@@ -125,14 +124,18 @@ class FlexibleMatcher(Generic[Value]):
         words: Sequence[Word] = sentence.forms
         if self.inflects:
             words = list(zip(sentence.forms, sentence.column("LEMMA"), strict=True))
-        elif not contractions and self._anchors.isdisjoint(" ".join(keys).split()):
-            return []
-        pieces = set(chain.from_iterable(map(self._pieces.__getitem__, words)))
+            pieces = set(chain.from_iterable(map(self._pieces.__getitem__, words)))
+        else:
+            pieces = set(" ".join(keys).split())
+            if not self._reflexives.isdisjoint(pieces):
+                pieces.add(REFLEXIVE)
         for _, form in contractions.values():
             pieces.update(self._pieces[form])
+        if not (anchors := pieces.intersection(self._anchors)):
+            return []
         framed = [
             (frame, value)
-            for piece in sorted(self._frames.keys() & pieces)
+            for piece in sorted(anchors)
             for needed, frame, value in self._frames[piece]
             if needed <= pieces
         ]

@@ -123,6 +123,12 @@ def test_german_verbs_split_and_move(text, expected, monkeypatch):
     assert found(sentence, entries, "de") == expected
 
 
+def test_slots_work_in_a_lexicon_of_fixed_entries_alone():
+    entries = {name: free for name, free in ENGLISH.items() if free == FIXED}
+    sentence = from_words(["On", "Ann's", "own", "or", "by", "herself", "at", "better"])
+    assert found(sentence, entries) == ["On own", "by herself"]
+
+
 def test_the_default_follows_the_category_in_any_scheme():
     names = ["Adverb", "PP", "", "Noun", "N", "Proverb", "Verb", "VB", "LVC.full", "V.VID"]
     expected = [FIXED] * 3 + [INFLECTING] * 3 + [OPEN] * 4
