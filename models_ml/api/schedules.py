@@ -11,13 +11,14 @@ from models_ml.api.versions import TaggerSerializer
 from models_ml.models import Schedule
 from models_ml.services import schedules
 from workbench.core.api.base import ProjectViewSet
+from workbench.core.api.fields import LocalTimeField
 from workbench.core.api.jobs import JobSerializer, accepted
 from workbench.core.models import Role
 
 
 class ScheduleSerializer(TaggerSerializer):
     id = serializers.IntegerField(read_only=True)
-    at = serializers.TimeField(default=None, allow_null=True, help_text="Every day at this time.")
+    at = LocalTimeField(default=None, allow_null=True, help_text="Every day at this time.")
     time_zone = serializers.CharField(default="", help_text="By default, the server's.")
     after_judgments = serializers.IntegerField(
         default=None, allow_null=True, min_value=1, max_value=10**9

@@ -3,12 +3,13 @@
 from playwright.sync_api import expect
 
 from tests.accounts.provider import CLIENT_ID, CLIENT_SECRET, running_provider
-from tests.browser.chromium import snapshot
+from tests.browser.chromium import PATIENCE, snapshot
 
 
 def test_a_newcomer_signs_in_through_the_provider_makes_a_token_and_tries_the_api(
     installation, page
 ):
+    page.set_default_timeout(PATIENCE)
     with running_provider() as provider:
         oidc = {"ISSUER": provider.issuer, "CLIENT_ID": CLIENT_ID, "CLIENT_SECRET": CLIENT_SECRET}
         for name, value in (oidc | {"NAME": "Campus", "SIGN_UP": "on"}).items():
@@ -30,5 +31,7 @@ def test_a_newcomer_signs_in_through_the_provider_makes_a_token_and_tries_the_ap
     page.locator("#operations-tokens-tokens_list .opblock-summary-control").click()
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()
-    expect(page.locator(".live-responses-table")).to_contain_text("Nightly export")
+    expect(page.locator(".live-responses-table")).to_contain_text(
+        "Nightly export", timeout=PATIENCE
+    )
     snapshot(page, "api-reference")

@@ -29,7 +29,7 @@ no-shrink = true
 [checks]
 # A request that fits the schema may still name what does not exist, or break a rule.
 positive_data_acceptance.expected-statuses = ["2xx", "400", "403", "404", "409"]
-# A 5 is taken for "5", and "true" for true. Scripts rely on that.
+# A 5 is taken for "5", "true" for true, and an empty parameter for none. Scripts rely on that.
 negative_data_rejection.enabled = false
 """
 

@@ -136,6 +136,7 @@ SPECTACULAR_SETTINGS = {
         # Choices stay in place. As components, those of like-named fields would clash.
         "drf_spectacular.hooks.postprocess_schema_enum_id_removal",
         "workbench.core.api.schema.declare_errors",
+        "workbench.core.api.schema.prefer_json",
     ],
     "SCHEMA_PATH_PREFIX": r"/api(/projects/\{project\}(?=/.))?",
 }

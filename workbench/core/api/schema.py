@@ -47,3 +47,16 @@ def declare_errors(result: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
             for status in STATUSES:
                 responses.setdefault(status, {"$ref": f"#/components/responses/{status}"})
     return result
+
+
+def prefer_json(result: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
+    """A form cannot hold nested values, so the schema offers one only where there is a file."""
+    for operations in result["paths"].values():
+        for operation in operations.values():
+            body = operation.get("requestBody", {})
+            if as_json := body.get("content", {}).get("application/json"):
+                name = as_json["schema"].get("$ref", "").rpartition("/")[2]
+                fields = result["components"]["schemas"].get(name, {}).get("properties", {})
+                if not any(field.get("format") == "binary" for field in fields.values()):
+                    body["content"] = {"application/json": as_json}
+    return result
