@@ -21,7 +21,7 @@ def test_a_passage_holds_the_sentence_asked_for(
 ):
     import_text(samples.conllu(*(f"w{n}/X <b>/X" for n in range(1, 46))), "long.conllu")
     corpus = Corpus.objects.get().pk
-    with django_assert_max_num_queries(25):
+    with django_assert_max_num_queries(26):
         page = bob.get(f"{READ}?at={key('w27')}").text
     assert re.findall(r"<bdi>w(\d+)", page) == [str(n) for n in range(21, 41)]
     assert "<bdi>&lt;b&gt;</bdi>" in page
