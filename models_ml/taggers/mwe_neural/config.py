@@ -25,7 +25,7 @@ RANGES = {
 @dataclass(frozen=True)
 class NeuralConfig:
     encoder: str = ""
-    encoder_layers: int = 12
+    encoder_layers: int = 8
     tuned_layers: int = 0
     hidden_size: int = 192
     layers: int = 1
@@ -45,5 +45,5 @@ class NeuralConfig:
         return self.encoder or (ENGLISH if base_language(language) == "en" else MULTILINGUAL)
 
     def epochs_for(self, words: int) -> int:
-        """Unless set: 14 for 50,000 words, and 7 for 200,000."""
-        return self.epochs or max(3, min(40, round(14 * (50_000 / words) ** 0.5)))
+        """Unless set: 8 for 50,000 words, and 5 for 200,000."""
+        return self.epochs or max(3, min(40, round(8 * (50_000 / words) ** (1 / 3))))

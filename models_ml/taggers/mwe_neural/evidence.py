@@ -15,7 +15,9 @@ from typing import NamedTuple
 from zlib import crc32
 
 from annotation.treebank.mwes import Mwe, Positions, is_contiguous
+from models_ml.taggers.mwe_neural import habits
 from models_ml.taggers.mwe_neural.finding import Finder, Lexicon, Match, key_of, learnt_keys
+from models_ml.taggers.mwe_neural.habits import rough
 from models_ml.taggers.protocol import Example, TrainingData
 
 FOLDS = 10
@@ -25,10 +27,11 @@ NOT, GAPPED = "\t", "\n"
 
 
 class Hint(NamedTuple):
-    """A match, and what is known of it."""
+    """Some words, and what is known of them."""
 
     positions: Positions
     facts: list[str]
+    is_match: bool = True  # else they are a word or a pair, and the facts are their habits
 
     def clues(self) -> Iterator[tuple[int, str]]:
         first, last = self.positions[0], self.positions[-1]
@@ -45,7 +48,12 @@ class Evidence:
     flexibilities: Mapping[str, str]
     learnt: list[str]  # the keys of the training MWEs
     record: Record
+    habit_counts: Mapping[str, int]
     language: str
+
+    @cached_property
+    def listed_habits(self) -> Counter[str]:
+        return habits.in_lexicon(self.lexicon)
 
     @cached_property
     def finder(self) -> Finder:
@@ -56,17 +64,22 @@ class Evidence:
         """Also each training sentence's hints, in which it has no say itself."""
         train, learnt = data.train, learnt_keys(data.train, data.language)
         record: dict[str, Counter[str]] = {}
-        evidence = cls(data.lexicon, data.flexibilities, learnt, record, data.language)
+        counts: Counter[str] = Counter()
+        evidence = cls(data.lexicon, data.flexibilities, learnt, record, counts, data.language)
         matches = [evidence.finder.find(example.forms) for example in train]
         folds = [crc32(ascii(list(example.forms)).lower().encode()) % FOLDS for example in train]
         own: dict[tuple[int, str], Counter[str]] = defaultdict(Counter)
+        own_counts: dict[int, Counter[str]] = defaultdict(Counter)
         for example, found, fold in zip(train, matches, folds, strict=True):
+            counts.update(counted := sorted(habits.in_gold(example, data.language)))
+            own_counts[fold].update(counted)
             for name, use in evidence._uses(example, found):
                 record.setdefault(name, Counter())[use] += 1
                 own[fold, name][use] += 1
         return evidence, [
             [_hint(m, record.get(m.key, Counter()) - own[fold, m.key]) for m in found]
-            for found, fold in zip(matches, folds, strict=True)
+            + evidence._habits(example.forms, own_counts[fold])
+            for example, found, fold in zip(train, matches, folds, strict=True)
         ]
 
     def hints(self, forms: Sequence[str], asked: Iterable[Mwe] = ()) -> list[Hint]:
@@ -75,7 +88,17 @@ class Evidence:
         hints = [_hint(match, self.record.get(match.key, {})) for match in found]
         matched = {hint.positions for hint in hints if hint.facts}
         new = sorted({mwe.positions for mwe in asked} - matched)
-        return hints + [_hint(Match(span, "", ["?"], True), {}) for span in new]
+        hints += [_hint(Match(span, "", ["?"], True), {}) for span in new]
+        return hints + self._habits(forms, Counter())
+
+    def _habits(self, forms: Sequence[str], left_out: Counter[str]) -> list[Hint]:
+        def gold(name: str) -> int:
+            return self.habit_counts.get(name, 0) - left_out[name]
+
+        if not (self.habit_counts or self.lexicon):
+            return []
+        found = habits.facts(forms, self.language, gold, self.listed_habits)
+        return [Hint(positions, facts, is_match=False) for positions, facts in found]
 
     def _uses(self, example: Example, found: Iterable[Match]) -> Iterator[tuple[str, str]]:
         for positions, category in example.mwes:
@@ -98,7 +121,7 @@ def _manner(positions: Positions) -> str:
 
 def _hint(match: Match, uses: Mapping[str, int]) -> Hint:
     positions, manner = match.positions, _manner(match.positions)
-    gap = _rough(positions[-1] - positions[0] + 1 - len(positions))
+    gap = rough(positions[-1] - positions[0] + 1 - len(positions))
     kind, facts = "gapped" if gap else "whole", []
     mwes = {use.removeprefix(GAPPED) for use in uses} - {NOT}
     if match.listed:
@@ -110,14 +133,10 @@ def _hint(match: Match, uses: Mapping[str, int]) -> Hint:
     if facts:
         against = uses.get(manner + NOT, 0)
         alike = sum(n for use, n in uses.items() if use.startswith(GAPPED) == bool(gap)) - against
-        facts.append(f"{kind} for {_rough(alike)} against {_rough(against)}")
+        facts.append(f"{kind} for {rough(alike)} against {rough(against)}")
         if alike + against:
             facts.append(f"share {round(4 * alike / (alike + against))}")
     return Hint(positions, facts)
-
-
-def _rough(count: int) -> int:
-    return min(count.bit_length(), 3)
 
 
 def spelling_clues(form: str) -> list[str]:

@@ -27,8 +27,12 @@ def _lemma(form: str, language: str) -> str:
     return guess_lemma(form.lower(), language).lower()
 
 
+def lemmas_of(forms: Iterable[str], language: str) -> list[str]:
+    return [_lemma(form, language) for form in forms]
+
+
 def key_of(forms: Sequence[str], positions: Positions, language: str) -> str:
-    return " ".join(_lemma(forms[position], language) for position in positions)
+    return " ".join(lemmas_of((forms[position] for position in positions), language))
 
 
 def learnt_keys(train: Iterable[Example], language: str) -> list[str]:

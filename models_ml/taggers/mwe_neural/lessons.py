@@ -24,7 +24,7 @@ from models_ml.taggers.protocol import Example
 UNDECIDED = -100
 SMOOTHING = 0.02
 CATEGORY_WEIGHT = 0.5
-TAG_WEIGHT = 1.0
+TAG_WEIGHT = 0.5
 
 
 class Claim(NamedTuple):
@@ -58,7 +58,7 @@ def lesson(example: Example, hints: list[Hint], planes: int, presumption: float)
         possible = (literal for literal in literals if (literal & admitted).any(1).all())
         claims += [Claim(plane, literal, denied=True) for literal in possible]
     if example.open_words is None and presumption:
-        matched = {h.positions for h in hints} - gold.union(example.literals)
+        matched = {h.positions for h in hints if h.is_match} - gold.union(example.literals)
         presumed = replace(example, open_words=[p for span in matched for p in span])
         each = enumerate(labels.admitted_by(presumed, planes))
         claims += [Claim(plane, admitted, presumption) for plane, admitted in each]

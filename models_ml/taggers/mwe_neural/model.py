@@ -31,8 +31,12 @@ NO_TAG = "_"
 TAGGING_WORDS = 1024
 CLAIM_WORDS = 50_000  # bounds the memory of the chain, which takes a row for each candidate
 FEWEST_BATCHES = 20  # an epoch, so that a small corpus gets enough steps
-DEV_SENTENCES = 1000  # enough to choose an epoch by
-READING_EPOCHS = 1.0  # for the progress bar: what a frozen layer costs
+DEV_SENTENCES = 1000  # enough to draw the curves by
+AVERAGED = 5  # of a frozen encoder's layers. The lower ones know more of the word itself.
+# Taken off the score of being outside an MWE when tagging: F1 gains by finds at just under even odds.
+LENIENCY = 0.3
+BETAS = (0.9, 0.98)
+READING_EPOCHS = 1.7  # for the progress bar: what a frozen layer costs
 
 
 class MweNeural:
@@ -42,7 +46,7 @@ class MweNeural:
         self.config, self.inventory, self.evidence = config, inventory, evidence
         self.device = best_device()
         depths = {"layers": config.encoder_layers, "tuned": config.tuned_layers}
-        self.encoder = Encoder(config.encoder, device=self.device, **depths)
+        self.encoder = Encoder(config.encoder, device=self.device, averaged=AVERAGED, **depths)
         self.network = Network(config, inventory, self.encoder.size).to(self.device)
         self.network.chain.cpu()
         self.weights = nn.ModuleList([self.network, self.encoder]).eval()
@@ -135,9 +139,11 @@ class MweNeural:
             )
             return lessons.loss(taught, scores, self.network.chain, *numbers)
 
+        # The last epoch is kept: F1 on a few hundred MWEs is too noisy to choose one by.
+        schedule = Schedule(epochs, size, config.weight_decay, 0.05, betas=BETAS, keep_best=False)
         fit(
             {self.network: config.learning_rate, self.encoder: config.encoder_rate},
-            Schedule(epochs, size, config.weight_decay, warm_up=0.05, betas=(0.9, 0.98)),
+            schedule,
             meter,
             batches=lambda: by_length(lengths, size, random),
             loss=loss,
@@ -178,12 +184,11 @@ class MweNeural:
 
     def _mwes(self, scores: Scores) -> list[list[Mwe]]:
         found: list[list[Mwe]] = [[] for _ in scores.lengths]
+        lenient = scores.labels - LENIENCY * labels.OUTSIDE
         spans = {
             (row, span)
             for plane in range(self.inventory.planes if self.inventory.categories else 0)
-            for row, path in enumerate(
-                self.network.chain.best(scores.labels[:, plane], scores.lengths)
-            )
+            for row, path in enumerate(self.network.chain.best(lenient[:, plane], scores.lengths))
             for span in labels.decode(path)
         }
         if ordered := sorted(spans):

@@ -26,12 +26,18 @@ Sentences = Sequence[Sequence[str]]
 
 
 class Encoder(nn.Module):
-    def __init__(self, name: str, *, layers: int, tuned: int, device: torch.device) -> None:
-        """Keep its first `layers` layers (all, if it has fewer), and tune the last `tuned` of them."""
+    def __init__(
+        self, name: str, *, layers: int, tuned: int, device: torch.device, averaged: int = 1
+    ) -> None:
+        """Keep its first `layers` layers (all, if it has fewer), and tune the last `tuned` of them.
+
+        If none is tuned, it gives the mean of the last `averaged`.
+        """
         super().__init__()
         self.tokenizer, model = pretrained.load(name)
         kept = list(model.encoder.layer[:layers])
         self.split = max(0, len(kept) - tuned)
+        self.averaged = 1 if tuned else averaged
         self.name, self.device, self.size = name, device, int(model.config.hidden_size)
         self.fingerprint = pretrained.fingerprint(model)
         self.room = min(MOST_PIECES, model.config.max_position_embeddings - 2) - 2
@@ -64,7 +70,7 @@ class Encoder(nn.Module):
     ) -> list[list[Frozen]]:
         if self.embeddings:
             return [[Frozen(torch.empty(0), w) for w in each] for each in self._cut(sentences)]
-        reader = (self.name, self.fingerprint, self.split, bool(self.tuned))
+        reader = (self.name, self.fingerprint, self.split, self.averaged, bool(self.tuned))
         found = {forms: MEMORY.get((reader, forms)) for forms in map(tuple, sentences)}
         new = sorted(forms for forms, frozen in found.items() if frozen is None)
         for forms, frozen in zip(new, self._read(new, progress), strict=True):
@@ -102,7 +108,10 @@ class Encoder(nn.Module):
         (embedder, *layers), mask = self.frozen, self._mask(batch)
         with low_precision(self.device):
             states = embedder(self._padded(batch), attention_mask=mask).last_hidden_state[mask]
-            states = packing.run(layers, states, [len(window.pieces) for window in batch])
+            lengths, outputs = [len(window.pieces) for window in batch], [states]
+            for layer in layers:
+                outputs = [*outputs, packing.run([layer], outputs[-1], lengths)][-self.averaged :]
+        states = torch.stack(outputs).mean(0)
         sizes = [len(window.pieces) if self.tuned else window.words for window in batch]
         parts = (states if self.tuned else _pool(states, batch)).half().cpu().split(sizes)
         # Copies, since one view would keep the whole batch in memory.

@@ -38,7 +38,7 @@ def train(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def model(train):
-    return train(VARIED, epochs="4")
+    return train(VARIED, epochs="6")
 
 
 def chance(model, text, mwe=TOOK_OFF):
@@ -81,7 +81,7 @@ def test_the_readings_of_a_span_share_its_probability(model):
 
 def test_a_saved_model_answers_the_same_and_training_repeats(model, train, tmp_path):
     model.save(tmp_path / "first")
-    train(VARIED, epochs="4").save(tmp_path / "second")
+    train(VARIED, epochs="6").save(tmp_path / "second")
     assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
     assert chance(registry.load(tmp_path / "first"), GAPPED) == chance(model, GAPPED)
 
@@ -97,15 +97,23 @@ def learnt_from(train, **given):
 
 
 def facts(hints):
-    return {hint.positions: hint.facts for hint in hints if hint.facts}
+    return {hint.positions: hint.facts for hint in hints if hint.facts and hint.is_match}
 
 
 def test_a_training_mwe_never_vouches_for_itself():
     evidence, hints = learnt_from([GOLD[0]] * 3)
     assert [facts(found) for found in hints] == [{}] * 3
+    unmarked = learnt_from([replace(GOLD[0], mwes=[])] * 3)[1]
+    assert [h for h in hints[0] if h.facts] == [h for h in unmarked[0] if h.facts]
     assert "learnt gapped as VPC" in facts(evidence.hints(["she", "takes", "it", "off"]))[1, 3]
     _, hints = learnt_from(GOLD)
     assert "gapped for 1 against 1" in facts(hints[0])[1, 4]
+
+
+def test_a_word_brings_its_habits_to_a_new_expression():
+    evidence, _ = learnt_from([GOLD[1]] * 3, lexicon={"sour milk": ["N"]})
+    found = {hint.positions: hint.facts for hint in evidence.hints(["sour", "creams"])}
+    assert "begins listed 1" in found[0,] and {"begins 0", "ends 3"} < set(found[1,])
 
 
 def test_the_lexicon_is_matched_inflected_and_gapped_as_its_entries_allow():
