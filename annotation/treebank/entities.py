@@ -77,7 +77,7 @@ def decode(tags: Sequence[str]) -> list[Entity]:
 
 def encode(length: int, entities: Iterable[Entity], scheme: str = "IOB2") -> list[str]:
     tags = [OUTSIDE] * length
-    only, first, inner, last = SCHEMES[scheme]
+    only, first, inner, last = list(SCHEMES[scheme])
     for start, end, category in sorted(entities):
         prefixes = only if end - start == 1 else first + inner * (end - start - 2) + last
         if scheme == "IOB1" and start and tags[start - 1][2:] == category:

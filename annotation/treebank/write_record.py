@@ -65,7 +65,8 @@ def _span(like: Any, entity: Entity, places: list[Place], record: Record) -> Any
     if not isinstance(like, dict):
         return [start, end, category]
     words = record["text"][start:end] if places else None
-    known = {"start_offset": start, "end_offset": end, "token_start": first, "token_end": last}
+    known: Record = {"start_offset": start, "end_offset": end}
+    known |= {"token_start": first, "token_end": last}
     known |= {"label": category, "type": category, "labels": [category], "text": words}
     edges = {} if "start_offset" in like else {"start": start, "end": end}
     return edges | {name: value for name, value in known.items() if name in like}

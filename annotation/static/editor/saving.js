@@ -10,7 +10,7 @@ const latest = new Map(); // each sentence's last edit
 export function save(kind, body, key = text.key) {
   const sent = outbox.send(`${base}${key}/${kind}/`, { ...body, layer });
   latest.set(key, sent);
-  return sent.then((answer) => {
+  sent.then((answer) => {
     if (!answer) return dispatchEvent(new Event("discarded"));
     // An earlier answer would wipe out what is already drawn of the later edits.
     if (latest.get(key) === sent) text.redraw(key, answer.html);

@@ -1,7 +1,7 @@
 // The editor's keys and mouse for entities. An edit is drawn at once, so later keys need not wait for it.
 
 import { fill } from "../editor/forms.js";
-import { save } from "../editor/saving.js";
+import { outbox, save } from "../editor/saving.js";
 import { marksOf, positionsOf, text, towards, wordsOf } from "../editor/text.js";
 import { reviewMentions, reviewSuggested } from "./mentions.js";
 
@@ -74,7 +74,8 @@ function moveEdge(edge, by) {
 // What a withdrawal uncovers is known only to the server.
 function withdraw() {
   if (inHand()?.dataset.own === undefined) return text.say("You have given no answer here.");
-  return save("entities", { ...spanOf(text.positions), type: "" });
+  save("entities", { ...spanOf(text.positions), type: "" });
+  return outbox.drained();
 }
 
 function selectTo(position) {
