@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import cast
 
 from annotation.models import Corpus, Layer, Occurrence, Suggestion, positions
+from annotation.review.choices import likely_categories
 from annotation.treebank.mwes import Mwe
-from lexicon.services.local import categories_of
 from models_ml.models import ModelVersion
 from models_ml.services import discovering
 from models_ml.services.loading import tagger_of
@@ -62,7 +62,7 @@ def _predict(project: Project, version: ModelVersion, ids: list[int]) -> Iterato
     rows = Occurrence.objects.filter(pk__in=ids).values_list(
         "pk", "entry", "positions", "sentence__words"
     )
-    categories = categories_of(project, {entry for _, entry, _, _ in rows})
+    categories = likely_categories(project, {entry for _, entry, _, _ in rows})
     asked: dict[str, list[tuple[int, Mwe]]] = defaultdict(list)
     for pk, entry, span, words in rows:
         asked[words] += [

@@ -38,6 +38,8 @@ LENIENCY = 0.3
 BETAS = (0.9, 0.98)
 READING_EPOCHS = 1.7  # for the progress bar: what a frozen layer costs
 
+Place = tuple[int, Positions]  # a row of a batch, and some of that sentence's words
+
 
 class MweNeural:
     name: ClassVar[str] = "mwe-neural"
@@ -110,8 +112,8 @@ class MweNeural:
                 forms if asked else () for forms, asked in zip(sentences, candidates, strict=True)
             ]
             for batch, scores in self._read(wanted, candidates):
-                for row, number in enumerate(batch):
-                    found[number] = dict(self._weigh(scores, row, candidates[number]))
+                for row, mwe, chance in self._weigh(scores, [candidates[n] for n in batch]):
+                    found[batch[row]][mwe] = chance
         return [[each[mwe] for mwe in asked] for each, asked in zip(found, candidates, strict=True)]
 
     def _fit(self, train: list[Lesson], dev: list[Example], random: Random, report: Report) -> None:
@@ -197,27 +199,33 @@ class MweNeural:
                 found[row].append(Mwe(span, self.inventory.categories[category]))
         return found
 
-    def _weigh(self, scores: Scores, row: int, asked: Sequence[Mwe]) -> Iterator[tuple[Mwe, float]]:
-        rivals: dict[Positions, list[str]] = defaultdict(list)
-        for positions, category in dict.fromkeys(asked):
-            rivals[positions].append(category)
-        for span, chance in zip(rivals, self._chances(scores, row, list(rivals)), strict=True):
-            known = scores.category([row], [span])[0].softmax(0).tolist()
-            shares = dict(zip(self.inventory.categories, known, strict=False))
-            odds = {category: shares.get(category, 0) + 0.01 for category in rivals[span]}
+    def _weigh(
+        self, scores: Scores, asked: Sequence[Sequence[Mwe]]
+    ) -> Iterator[tuple[int, Mwe, float]]:
+        """Each row's candidates, with their probabilities."""
+        rivals: dict[Place, list[str]] = defaultdict(list)
+        for row, mwes in enumerate(asked):
+            for positions, category in dict.fromkeys(mwes):
+                rivals[row, positions].append(category)
+        chances = dict(self._chances(scores, list(rivals)))
+        known = scores.category(*zip(*rivals, strict=True)).softmax(1).tolist()
+        for (row, span), each in zip(rivals, known, strict=True):
+            shares = dict(zip(self.inventory.categories, each, strict=False))
+            odds = {category: shares.get(category, 0) + 0.01 for category in rivals[row, span]}
             for category, share in odds.items():
-                yield Mwe(span, category), chance * share / sum(odds.values())
+                yield row, Mwe(span, category), chances[row, span] * share / sum(odds.values())
 
-    def _chances(self, scores: Scores, row: int, spans: list[Positions]) -> Iterator[float]:
+    def _chances(self, scores: Scores, places: list[Place]) -> Iterator[tuple[Place, float]]:
         """That each is an MWE on some plane."""
-        length, planes = int(scores.lengths[row]), self.inventory.planes
-        for batch in by_length([length] * len(spans), CLAIM_WORDS):
-            held = (labels.holding(length, spans[number]) for number in batch)
-            claims = [Claim(plane, admitted) for admitted in held for plane in range(planes)]
-            found = lessons.log_probabilities(
-                scores, self.network.chain, [row] * len(claims), claims
-            )
-            yield from (1 - (1 - found.exp()).view(-1, planes).prod(1)).clamp(0, 1).tolist()
+        lengths, planes = scores.lengths.tolist(), range(self.inventory.planes)
+        for batch in by_length([lengths[row] for row, _ in places], CLAIM_WORDS):
+            chosen = [places[number] for number in batch]
+            held = (labels.holding(lengths[row], span) for row, span in chosen)
+            claims = [Claim(plane, admitted) for admitted in held for plane in planes]
+            rows = [row for row, _ in chosen for _ in planes]
+            found = lessons.log_probabilities(scores, self.network.chain, rows, claims)
+            on_any = 1 - (1 - found.exp()).view(len(chosen), -1).prod(1)
+            yield from zip(chosen, on_any.clamp(0, 1).tolist(), strict=True)
 
 
 def _teaches(example: Example) -> bool:

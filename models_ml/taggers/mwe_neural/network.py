@@ -1,11 +1,13 @@
 """From each word's vector and clues, through a BiLSTM, to its tag, its labels and its category."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from annotation.treebank.mwes import Positions
 from models_ml.taggers.morph.batch import Ragged
 from models_ml.taggers.morph.network import BiLstm, Layout, Standardiser
 from models_ml.taggers.mwe_neural import labels
@@ -29,7 +31,7 @@ class Scores(NamedTuple):
     labels: Tensor  # sentence × plane × word × label
     lengths: Tensor
 
-    def category(self, rows: list[int], spans: list[tuple[int, ...]]) -> Tensor:
+    def category(self, rows: Sequence[int], spans: Sequence[Positions]) -> Tensor:
         """For an MWE in each of these sentences, the mean of its words' scores."""
         longest = self.categories.shape[1]
         words = [[row * longest + p for p in span] for row, span in zip(rows, spans, strict=True)]

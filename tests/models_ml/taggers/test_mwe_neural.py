@@ -75,8 +75,10 @@ def test_it_finds_tags_and_mwes_of_every_shape(model):
 
 def test_the_readings_of_a_span_share_its_probability(model):
     asked = [TOOK_OFF, Mwe((1, 4), "N"), Mwe((1, 4), "new")]
-    [found] = model.probabilities([GOLD[0].forms], [asked])
-    assert found[0] == max(found) and sum(found) == pytest.approx(chance(model, GAPPED))
+    sentences = [GOLD[4].forms, GOLD[2].forms, GOLD[0].forms]
+    [literal], [], found = model.probabilities(sentences, [[TOOK_OFF], [], asked])
+    assert literal == pytest.approx(chance(model, LITERAL), abs=0.001)
+    assert found[0] == max(found) and sum(found) == pytest.approx(chance(model, GAPPED), abs=0.001)
 
 
 def test_a_saved_model_answers_the_same_and_training_repeats(model, train, tmp_path):
