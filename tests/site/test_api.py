@@ -89,12 +89,13 @@ def test_every_error_has_a_detail(signed_in, empty_project):
         alice.post(f"{API}/actions/", "{", **as_json),
         alice.get(f"{API}/entries/?q=%00"),
         alice.post(f"{API}/actions/", " " * 3_000_000, **as_json),
+        alice.get(f"{API}/actions/", {"created__gte": "0001-01-01T00:00+17:59"}),
         Client().get("/api/schema/"),
         signed_in("bob").get(f"{API}/members/"),
         alice.get("/api/nothing/"),
         alice.put(f"{API}/jobs/"),
     ]
-    assert [answer.status_code for answer in answers] == [400, 400, 400, 401, 403, 404, 405]
+    assert [answer.status_code for answer in answers] == [400, 400, 400, 400, 401, 403, 404, 405]
     assert all(answer.json()["detail"] for answer in answers)
     assert alice.options(f"{API}/selections/").status_code == 200
 

@@ -1,10 +1,12 @@
 """The one shape of an error: `detail` says it all, and each bad field has its messages too."""
 
+import logging
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
+from django.db import DataError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from rest_framework.exceptions import ValidationError
 from rest_framework.renderers import JSONRenderer
@@ -15,6 +17,7 @@ from rest_framework.views import exception_handler
 
 from workbench.core.errors import UserError
 
+logger = logging.getLogger(__name__)
 TOO_LARGE = (
     f"Besides its files, a request may have {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes, "
     f"and unless it is JSON, {settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,} fields."
@@ -34,6 +37,9 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
         return Response({"detail": str(error)}, status=400)
     if isinstance(error, RequestDataTooBig | TooManyFieldsSent):
         return Response({"detail": TOO_LARGE}, status=400)
+    if isinstance(error, DataError | OverflowError):
+        logger.warning("A request had a value that the database cannot hold: %s", error)
+        return Response({"detail": "A number, date or text is out of range."}, status=400)
     if isinstance(error, ValidationError):
         return Response(described(error), status=400)
     return exception_handler(error, context)
