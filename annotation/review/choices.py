@@ -15,7 +15,7 @@ from workbench.core.schemes import LITERAL, UNCATEGORISED, alternatives
 @dataclass
 class Choice:
     label: str
-    key: str
+    key: str = ""
     names: list[str] = field(default_factory=list)  # the readings' own names for their category
     glosses: list[str] = field(default_factory=list)
     is_preset: bool = False  # the scheme offers it, and the entry has no such reading yet
@@ -34,14 +34,17 @@ def choices_for(project: Project, entry_ids: Collection[int]) -> dict[int, list[
         label = project.category(pos)
         if pos == "Verb":
             shapes[entry] = _by_shape(key)
-        choice = found[entry].setdefault(label, Choice(label, _next_key(found[entry])))
+        choice = found[entry].setdefault(label, Choice(label))
         if pos and pos != label and pos not in choice.names:
             choice.names.append(pos)
         choice.glosses += glosses.splitlines()
     for entry, choices in found.items():
+        # One that has become a reading keeps its place, or its first use would move the keys.
         for label in alternatives(project.scheme, choices):
             is_likely = label.endswith(shapes.get(entry, ()))
-            choices[label] = Choice(label, _next_key(choices), is_preset=True, is_likely=is_likely)
+            choices[label] = choices.pop(label, Choice(label, is_preset=True, is_likely=is_likely))
+        for choice, key in zip(choices.values(), "123456789", strict=False):
+            choice.key = key
     return {
         entry: [*(found[entry].values() or [Choice(UNCATEGORISED, "1")]), Choice(LITERAL, "0")]
         for entry in entry_ids
@@ -54,10 +57,6 @@ def _by_shape(key: str) -> tuple[str, ...]:
     if rest == REFLEXIVE:
         return ("IRV",)
     return ("VPC.full", "IAV") if rest in PARTICLES - {"it"} else ()
-
-
-def _next_key(choices: Collection[str]) -> str:
-    return str(len(choices) + 1) if len(choices) < 9 else ""
 
 
 def labels_of(choices: dict[int, list[Choice]]) -> dict[int, list[str]]:

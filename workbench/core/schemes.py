@@ -57,10 +57,10 @@ def default_mapping(scheme: str) -> dict[str, str]:
 
 
 def alternatives(scheme: str, categories: Collection[str]) -> list[str]:
-    """The scheme's other verbal categories, for an entry that has one of them."""
+    """The scheme's verbal categories but the first that an entry has. None if it has none."""
     verbal = VERBAL.get(scheme, ())
-    others = [name for name in verbal if name not in categories]
-    return others if len(others) < len(verbal) else []
+    first = next((name for name in categories if name in verbal), None)
+    return [name for name in verbal if name != first] if first else []
 
 
 def as_category(name: str) -> str:

@@ -3,6 +3,7 @@
 import json
 
 from annotation.models import Judgment, Occurrence, State
+from annotation.review.choices import choices_for
 from annotation.treebank.read import read
 from lexicon.models import Entry
 from tests.annotation.labels import give, gold, line
@@ -84,6 +85,23 @@ def test_a_dictionarys_verb_is_suggested_the_category_of_its_shape(
         "relied": "V.IAV",
         "kicked": "V.VID",
     }
+
+
+def test_the_first_use_of_a_verbal_category_moves_no_key(
+    empty_project, add_entries, import_text, people
+):
+    update_project(empty_project, scheme="parseme")
+    add_entries({"give up": ["Verb", "Noun"]})
+    import_text(GAVE_UP, "a.conllu")
+    entry = line("We", "give up").entry_id
+
+    def offered():
+        return [(c.key, c.label, c.is_preset) for c in choices_for(empty_project, [entry])[entry]]
+
+    before = offered()
+    assert before[:3] == [("1", "VID", False), ("2", "NOUN", False), ("3", "VPC.full", True)]
+    give(people.bob, "We", "give up", "LVC.full")
+    assert offered() == [*before[:4], ("5", "LVC.full", False), *before[5:]]
 
 
 def test_a_files_inflected_gold_is_one_entry_that_finds_more(import_text, export):
