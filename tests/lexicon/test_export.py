@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 
 import openpyxl
 import pytest
@@ -105,6 +106,24 @@ def test_formulas_stay_text(exported):
     assert (last[2][:5], last[3]) == ("'=1+1", "'-ish")
     cell = openpyxl.load_workbook(exported("xlsx")).active["C4"]
     assert (cell.data_type, cell.value[:4]) == ("s", "=1+1")
+
+
+@pytest.mark.parametrize("guarded", [True, False], ids=["now", "as 0.1.0 wrote it"])
+def test_a_headword_like_a_formula_reads_back(import_file, command, tmp_path, guarded):
+    words = ["-ish thing", "'-ish thing", "'tis true", "@ home"]
+    import_file(
+        "".join(json.dumps({"headword": w, "readings": []}) + "\n" for w in words), "a.jsonl"
+    )
+    path = tmp_path / "lexicon.tsv"
+    command("export_lexicon", "--lexicon", "Pilot", "--format", "tsv", "-o", path)
+    text = path.read_text()
+    assert "\n'-ish thing\t" in text
+    if not guarded:
+        path.write_text(re.sub(r"(?m)^'(?=[-@])|\t[^\t\n]*$", "", text))
+    command("import_lexicon", path, "--lexicon", "Copy")
+    copied = Entry.objects.filter(lexicon__name="Copy").values_list("headword", flat=True)
+    assert sorted(copied) == sorted(words)
+    assert changes(command("import_lexicon", path, "--lexicon", "Pilot")) == {}
 
 
 def test_a_project_adds_its_own_entries(exported):
