@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from annotation.languages.codes import shortest
 from annotation.treebank.matching import WordKeys
 from annotation.treebank.sentence import EMPTY
 from lexicon.sources.keys import match_key
@@ -35,15 +36,17 @@ SECOND_LEMMAS = {
 }
 ENGLISH_ENDING = re.compile(r"(?=.*[aeiouy].*(?:ing|ed|s)$)(.{3,})(?:ing|ed|s)")
 # The library's names for languages that treebanks name otherwise.
-LIBRARY_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "sme": "se"}
+LIBRARY_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "sh": "hbs"}
 
 # A form with its lemma, where `_` asks for a guess, or a form alone where no lemma is wanted.
 Word = tuple[str, str] | str
 
 
+@cache
 def base_language(code: str) -> str:
-    """`en` for `en-GB` or `en_ewt`."""
-    return re.split("[-_]", code.lower())[0]
+    """`en` for `en-GB`, `en_ewt` or `eng`."""
+    base = re.split("[-_]", code.lower())[0]
+    return shortest(base) if len(base) == 3 else base
 
 
 def _library_code(language: str) -> str:

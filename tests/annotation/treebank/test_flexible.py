@@ -127,6 +127,13 @@ def test_slots_work_in_a_lexicon_of_fixed_entries_alone():
     entries = {name: free for name, free in ENGLISH.items() if free == FIXED}
     sentence = from_words(["On", "Ann's", "own", "or", "by", "herself", "at", "better"])
     assert found(sentence, entries) == ["On own", "by herself"]
+    cut_up = from_words(["一边", "走", "一", "边"])
+    assert found(cut_up, {"一边 … 一边": FIXED}, "zh") == ["一边 一 边"]
+
+
+@pytest.mark.parametrize("code", ["eng", "en-GB", "EN_ewt"])
+def test_a_language_is_known_by_any_of_its_codes(code):
+    assert found(from_words(["gave", "it", "up"]), language=code) == ["gave up"]
 
 
 def test_the_default_follows_the_category_in_any_scheme():
