@@ -153,11 +153,13 @@ class Matching:
             ledger = Ledger(
                 self.project, Occurrence.objects.filter(sentence__in=list(found)).only(*NEEDED)
             )
-            answers = gold.answers_on(sentence.key for sentence in page)
+            on_page = Judgment.objects.filter(sentence_key__in=[sentence.key for sentence in page])
+            keys = set(on_page.values_list("sentence_key", flat=True))
+            answers = gold.answers_on(keys)
             stored, judged = defaultdict(list), defaultdict(list)
             for occurrence in ledger.stored:
                 stored[occurrence.sentence_id].append(occurrence)
-            pointed_out = gold.answers_on((sentence.key for sentence in page), Layer.CANDIDATES)
+            pointed_out = gold.answers_on(keys, Layer.CANDIDATES)
             for target in answers | pointed_out:
                 if target.entry and target.entry not in self._withdrawn:
                     judged[target.sentence_key].append(

@@ -18,6 +18,7 @@ from annotation.treebank.mwes import Positions
 from annotation.treebank.sentence import Sentence
 from lexicon.sources.flexibility import FIXED, OPEN
 
+ANYWHERE = ""  # a piece that every sentence has
 Present = dict[str, list[Positions]]  # the terms that a sentence has, and where
 
 
@@ -44,7 +45,7 @@ class FlexibleMatcher(Generic[Value]):
         self.inflects = any(flexibility != FIXED for *_, flexibility in spellings)
         key_of = self.keys.__getitem__
         frames = [
-            (_pieces(frame.terms), frame, value)
+            (self._needed(frame), frame, value)
             for spelling, value, flexibility in spellings
             for frame in frames_of(spelling, flexibility, self.language, key_of)
         ]
@@ -103,6 +104,12 @@ class FlexibleMatcher(Generic[Value]):
             if _fills([[s for s in spans if words.issuperset(s)] for spans in places], frame, words)
         ]
 
+    def _needed(self, frame: Frame) -> frozenset[str]:
+        """Where no entry inflects, only whole keys, which spares cutting up those of each sentence."""
+        if self.inflects:
+            return _pieces(frame.terms)
+        return frozenset([term for term in frame.terms if " " not in term] or [ANYWHERE])
+
     def _matches(
         self, frame: Frame, places: Places, keys: list[str], arcs: Arcs | None
     ) -> list[Positions]:
@@ -126,7 +133,7 @@ class FlexibleMatcher(Generic[Value]):
             words = list(zip(sentence.forms, sentence.column("LEMMA"), strict=True))
             pieces = set(chain.from_iterable(map(self._pieces.__getitem__, words)))
         else:
-            pieces = set(" ".join(keys).split())
+            pieces = {ANYWHERE, *keys}
             if not self._reflexives.isdisjoint(pieces):
                 pieces.add(REFLEXIVE)
         for _, form in contractions.values():

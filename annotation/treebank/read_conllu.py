@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import compress, count, repeat, takewhile
+from itertools import compress, count, takewhile
 
 from annotation.treebank.faults import TOO_LONG, OnInvalid
 from annotation.treebank.mwes import VALID_CODES
@@ -70,11 +70,10 @@ def find_fault(sentence: Sentence) -> Fault | None:
 
 
 def _wrong_width(sentence: Sentence) -> Fault | None:
-    width = len(sentence.columns)
-    tabs = list(map(str.count, sentence.row_lines, repeat("\t")))
-    if tabs.count(width - 1) < len(tabs):
-        row = next(row for row, found in enumerate(tabs) if found != width - 1)
-        found = f"{tabs[row] + 1} columns" if tabs[row] else "1 column"
+    if not sentence.fits_columns:
+        width = len(sentence.columns)
+        row, cells = next(pair for pair in enumerate(map(len, sentence.table)) if pair[1] != width)
+        found = f"{cells} columns" if cells > 1 else "1 column"
         return row, f"the row has {found}, but {width} are expected, separated by tabs."
     return (0, TOO_LONG) if len(sentence.forms) > LIMITS.sentence_words else None
 

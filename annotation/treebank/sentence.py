@@ -25,6 +25,7 @@ NO_SPACE = "SpaceAfter=No"
 MISC_CODES = re.compile(rf"(?:^|\|)MWE(?:Code)?=({CODES})(?=\||$)")
 MISC_ENTITY = re.compile(rf"(?<![^|\t])(NER|NE|name)=(O|[BIESLUM]-{CATEGORY})(?![^|\n\t])")
 RANGE = re.compile(r"([0-9]+)-([0-9]+)")
+OPENING_COMMENTS = re.compile(r"(?:#.*\n?)*")
 
 
 def is_comment(line: str) -> bool:
@@ -73,13 +74,29 @@ class Sentence:
         return list(compress(self.table, self.is_word))
 
     @cached_property
+    def _row_text(self) -> str:
+        text = OPENING_COMMENTS.sub("", self.rows, count=1)
+        return "\n".join(self.row_lines) if "#" in text else text
+
+    @cached_property
     def _flat(self) -> list[str]:
-        # One list is far cheaper to make than one for each row, and a column is a slice of it.
-        return "\t".join(self.row_lines).split("\t") if self.row_lines else []
+        """All cells, with a line break between rows. One list costs far less than one a row."""
+        return self._row_text.replace("\n", "\t\n\t").split("\t") if self._row_text else []
+
+    @property
+    def fits_columns(self) -> bool:
+        """Whether each row has one cell for each column."""
+        width, breaks = len(self.columns), self._row_text.count("\n")
+        aligned = self._flat[width :: width + 1] == ["\n"] * breaks
+        return aligned and len(self._flat) in (0, breaks * (width + 1) + width)
 
     def cells(self, name: str) -> list[str]:
         """Each row's value in a column, whether or not the row is a word."""
-        return self._flat[self.columns.index(name) :: len(self.columns)]
+        return self._flat[self.columns.index(name) :: len(self.columns) + 1]
+
+    @cached_property
+    def _has_only_words(self) -> bool:
+        return "ID" not in self.columns or "".join(self.cells("ID")).isdigit()
 
     @cached_property
     def is_word(self) -> list[bool]:
@@ -93,12 +110,14 @@ class Sentence:
 
     @cached_property
     def root(self) -> trees.Node | None:
-        return trees.parse(self.tree)
+        root, self.leaves = trees.parse(self.tree)
+        return root
 
     def column(self, name: str) -> list[str]:
         """Each word's value in a CoNLL-U column. A tree or IOB lines give FORM and XPOS."""
         if self.rows and name in self.columns:
-            return list(compress(self.cells(name), self.is_word))
+            cells = self.cells(name)
+            return cells if self._has_only_words else list(compress(cells, self.is_word))
         if self.iob and not self.rows:
             return self._iob_column(name)
         if name == "FORM":
@@ -157,7 +176,7 @@ class Sentence:
 
     @property
     def contractions(self) -> Contractions:
-        if not self.rows or all(self.is_word):
+        if not self.rows or self._has_only_words:
             return {}
         rows = zip(self.cells("ID"), self.cells("FORM"), strict=True)
         ranges = ((RANGE.fullmatch(number), form) for number, form in rows if "-" in number)

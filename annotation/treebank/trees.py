@@ -10,7 +10,7 @@ from annotation.treebank.mwes import CODES
 
 # Only ASCII white space ends a word: real treebanks have thin and no-break spaces inside words.
 WORD = r"[^ \t\n()]+(?:\([^\s()]*\)[^ \t\n()]*)*"
-LEAF = re.compile(rf"\(\s*+(?P<tag>[^\s()]++)[ \t\n]+(?!\s*\()(?P<word>{WORD})(?:[ \t\n]\s*)?\)")
+LEAF = re.compile(rf"\(\s*+(?P<tag>[^\s()]++)[ \t\n]++(?!\s*\()(?P<word>{WORD})(?:[ \t\n]\s*)?\)")
 COMMENT_STARTS = ("*x*", "#", "%%", ";;")
 TOKEN = re.compile(
     rf"{LEAF.pattern}"
@@ -23,7 +23,7 @@ TOKEN = re.compile(
 # The same tokens, found faster, where their exact ends do not matter.
 SPACED_TOKEN = re.compile(rf"(?:{TOKEN.pattern})\s*+", re.MULTILINE)
 MARK = "-MWE="
-MARKED_TAG = re.compile(rf"(.+){MARK}({CODES})")
+MARK_CODES = re.compile(CODES)
 TRACE = "-NONE-"
 ROOT_LABELS = frozenset({"", "ROOT", "TOP"})
 BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
@@ -89,8 +89,8 @@ def leaves_of(text: str) -> Leaves:
 
 def split_mark(tag: str) -> tuple[str, str]:
     """A tag, and the MWE codes that an export added to it."""
-    match = MARKED_TAG.fullmatch(tag) if MARK in tag else None
-    return (match[1], match[2]) if match else (tag, "")
+    bare, _, codes = tag.rpartition(MARK)
+    return (bare, codes) if bare and MARK_CODES.fullmatch(codes) else (tag, "")
 
 
 def leaves(text: str) -> Iterator[re.Match[str]]:
@@ -98,10 +98,10 @@ def leaves(text: str) -> Iterator[re.Match[str]]:
     return (t for t in TOKEN.finditer(text) if t.lastgroup == "word" and t["tag"] != TRACE)
 
 
-def parse(text: str) -> Node | None:
-    """A well-formed tree, without its traces. A tree of only traces gives None."""
-    stack, words = [Node("", 0, 0, [])], 0
-    for tag, _, label, close, comment, _ in SPACED_TOKEN.findall(text):
+def parse(text: str) -> tuple[Node | None, Leaves]:
+    """A well-formed tree and its leaves, without traces. A tree of only traces has no root."""
+    stack, words, found = [Node("", 0, 0, [])], 0, Leaves([], [])
+    for tag, word, label, close, comment, _ in SPACED_TOKEN.findall(text):
         if close:
             node = stack.pop()
             node.end = words
@@ -111,7 +111,9 @@ def parse(text: str) -> Node | None:
             if tag != TRACE:
                 label = split_mark(tag)[0] if MARK in tag else tag
                 stack[-1].children.append(Node(label, words, words + 1, []))
+                found.tags.append(tag)
+                found.words.append(word)
                 words += 1
         elif not comment:
             stack.append(Node(label, words, words, []))
-    return stack[0].children[0] if words else None
+    return stack[0].children[0] if words else None, found

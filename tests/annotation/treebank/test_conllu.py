@@ -61,6 +61,8 @@ def test_it_writes_the_clean_file_however_it_was_saved(parse, name, content):
     ("old", "new", "line", "cause"),
     [
         ("\t1:obj\t_", "\t1:obj", 8, "9 columns"),
+        ("\t1:obj\t_\n4", "\t1:obj\n4\t_", 8, "9 columns"),
+        ("\tNUM\tCD\t", "\n_\t", 8, "3 columns"),
         ("\t1\tobj", "\t9\tobj", 8, "HEAD is “9”"),
         ("3\t10 000\t", "7\t10 000\t", 8, "word 3 is expected"),
         ("3\t10 000\t", "3\t\t", 8, "FORM is empty"),
