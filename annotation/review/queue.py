@@ -21,6 +21,7 @@ from annotation.review import claims
 from annotation.review.scope import Scope
 from annotation.review.sizes import READ, group_sizes
 from annotation.review.suggesting import request_learning
+from workbench.core.bulk import BATCH
 
 SKIPS_KEPT = 500
 
@@ -75,7 +76,7 @@ def _still_open(scope: Scope, ids: Sequence[int]) -> list[int]:
     start, size = 0, 2 * SCREEN_LINES
     # A team may have labelled hundreds of a plan's lines since it was made, so the steps grow.
     while len(found) < SCREEN_LINES and (batch := ids[start : start + size]):
-        start, size = start + size, min(4 * size, READ)
+        start, size = start + size, min(4 * size, BATCH)
         lines = scope.pick(batch).open_to(scope.user).filter(nested=False)
         wanted = set(lines.values_list("pk", flat=True))
         found += [pk for pk in batch if pk in wanted]

@@ -4,20 +4,25 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from django.db.models import Count, Sum
+from django.db.models import Count, IntegerField, OuterRef, Subquery
 
 from annotation.learning.grouping import Cluster
-from annotation.models import Tally
+from annotation.models import Occurrence
 from annotation.models.occurrences import OccurrenceQuerySet
 from annotation.review.scope import Scope
 
-# The most lines that are read for the sake of one entry or group.
-READ = 500
+# The most lines that are read for the sake of one pattern or group.
+READ = 200
 
 
 class Size(NamedTuple):
     lines: int
     or_more: bool = False
+
+
+class _Rows(Subquery):
+    template = "(SELECT count(*) FROM (%(subquery)s) limited)"
+    output_field = IntegerField()
 
 
 def group_sizes(
@@ -30,25 +35,30 @@ def group_sizes(
 
 
 def cluster_sizes(scope: Scope, by_entry: Mapping[int, Sequence[Cluster]]) -> list[Size]:
-    """Of each cluster in turn. Those of rarer entries are counted together, where they can be."""
-    tallies = Tally.objects.filter(edition__in=scope.editions, entry__in=by_entry)
-    totals = tallies.values_list("entry").annotate(Sum("total"))
-    rare = {entry for entry, total in totals if total <= READ}
+    """Of each cluster in turn."""
+    clusters = [(entry, cluster) for entry, found in by_entry.items() for cluster in found]
+    examples = {
+        (entry, member.facets["pattern"]): member.pk
+        for entry, cluster in clusters
+        for member in cluster.members
+    }
     wanted = scope.wanted()
-    counted = group_sizes(scope, rare, wanted) if rare else Counter()
+    alike = wanted.filter(entry=OuterRef("entry"), pattern=OuterRef("pattern"))
+    lines = Occurrence.objects.filter(pk__in=examples.values())
+    rows = lines.values_list("entry", "pattern", _Rows(alike.values("pk")[: READ + 1]))
+    counted = Counter({(entry, pattern): size for entry, pattern, size in rows})
+
+    def of_patterns(entry: int, cluster: Cluster) -> Size:
+        sizes = [counted[entry, pattern] for pattern in cluster.values("pattern")]
+        return Size(READ, True) if max(sizes) > READ else Size(sum(sizes))
+
     return [
-        Size(sum(counted[entry, pattern] for pattern in cluster.values("pattern")))
-        if entry in rare and not cluster.context
-        else _at_least(wanted, entry, cluster)
-        for entry, clusters in by_entry.items()
-        for cluster in clusters
+        _in_context(wanted, entry, cluster) if cluster.context else of_patterns(entry, cluster)
+        for entry, cluster in clusters
     ]
 
 
-def _at_least(wanted: OccurrenceQuerySet, entry: int, cluster: Cluster) -> Size:
+def _in_context(wanted: OccurrenceQuerySet, entry: int, cluster: Cluster) -> Size:
     alike = wanted.filter(entry=entry, pattern__in=cluster.values("pattern"))
-    if not cluster.context:
-        read = alike.values("pk")[: READ + 1].count()
-        return Size(min(read, READ), read > READ)
     fits = list(alike.annotate(fits=cluster.condition).values_list("fits", flat=True)[: READ + 1])
     return Size(sum(fits[:READ]), len(fits) > READ)
