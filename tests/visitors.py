@@ -82,6 +82,7 @@ class Annotator(Visitor):
         super().__init__(*args)
         self.acknowledged = []  # (token, occurrence, value)
         self.failures = []
+        self.cut_short = Counter()  # by kind of request
         self.seconds = defaultdict(list)  # by kind of request
         self.lines, self._query = [], ""
 
@@ -91,6 +92,10 @@ class Annotator(Visitor):
     def load_page(self):
         html = {**self._http.headers, "Accept": "text/html"}
         self._try("page", f"?{self._query}", headers=html)
+
+    def open_entry(self, entry):
+        """Looks at an entry's first screen, and comes back."""
+        self._try("entry", f"?entry={entry}")
 
     def confirm(self):
         """Presses Enter, having corrected about a line in five."""
@@ -129,6 +134,7 @@ class Annotator(Visitor):
             answer = self.request(f"/projects/{self.project}/review/{path}", **body)
         except urllib3.exceptions.HTTPError as error:
             self.failures.append((0, str(error)))
+            self.cut_short[kind] += isinstance(error, urllib3.exceptions.ProtocolError)
             return None
         assert answer.status == 200 or answer.status >= 500, (answer.status, answer.data)
         if answer.status != 200:
