@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from itertools import islice, zip_longest
-from unicodedata import normalize
 
 import regex
 
 from annotation.treebank.read import detect_format, read
+from lexicon.sources.keys import normalised
 from lexicon.sources.sheets import text_sheet, workbook_sheets
 from workbench.core.inputs import InputFile, Progress
 
 TABLES = (".csv", ".tsv", ".xlsx")
 HEADINGS = {"en", "english", "texten", "translation"}
 HEADER_ROWS = 3
+MOST_COLUMNS = 100
 SAMPLE_LINES = 50
 
 
@@ -48,7 +49,8 @@ def _in_order(file: InputFile, texts: Sequence[str], english: Sequence[str]) -> 
 def _by_text(file: InputFile, texts: Sequence[str], rows: Sequence[list[str]]) -> dict[str, str]:
     """The English is in the column so headed, or else in the one beside the sentences."""
     wanted = set(map(_key, texts)) - {""}
-    columns = [column for column in zip_longest(*rows, fillvalue="") if any(column)]
+    cells = zip_longest(*(row[:MOST_COLUMNS] for row in rows), fillvalue="")
+    columns = [column for column in cells if any(column)]
     headed = [column for column in columns if HEADINGS & set(map(_key, column[:HEADER_ROWS]))]
     matches = [len(wanted.intersection(map(_key, column))) for column in columns]
     if len(columns) < 2 or not any(matches):
@@ -65,4 +67,4 @@ def _by_text(file: InputFile, texts: Sequence[str], rows: Sequence[list[str]]) -
 
 def _key(text: str) -> str:
     """The same however the text was cut into words, and whichever quotation marks it has."""
-    return regex.sub(r"[^\p{L}\p{M}\p{N}]", "", normalize("NFKC", text).casefold())
+    return regex.sub(r"[^\p{L}\p{M}\p{N}]", "", normalised(text, "NFKC").casefold())
