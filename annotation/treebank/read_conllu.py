@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import compress, count, takewhile
 
 from annotation.treebank.faults import TOO_LONG, OnInvalid
@@ -101,6 +102,11 @@ def _is_range(number: str, words: int) -> bool:
     )
 
 
+@lru_cache
+def _possible_heads(words: int) -> frozenset[str]:
+    return frozenset([*NUMBERS[: words + 1], EMPTY])
+
+
 def _wrong_cell(sentence: Sentence) -> Fault | None:
     def row_with(value: str, column: list[str]) -> int:
         return list(compress(count(), sentence.is_word))[column.index(value)]
@@ -108,8 +114,8 @@ def _wrong_cell(sentence: Sentence) -> Fault | None:
     if "" in sentence.forms:
         return row_with("", sentence.forms), "FORM is empty."
     heads = sentence.column("HEAD")
-    if unknown := set(heads).difference(NUMBERS[: len(heads) + 1], [EMPTY]):
-        head = min(unknown, key=heads.index)
+    if not (possible := _possible_heads(len(heads))).issuperset(heads):
+        head = next(head for head in heads if head not in possible)
         cause = f"HEAD is “{head[:20]}”, but the sentence has only words 1 to {len(heads)}."
         return row_with(head, heads), cause
     for code in dict.fromkeys(sentence.codes) if sentence.has_mwe_column else ():
