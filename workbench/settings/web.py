@@ -137,6 +137,7 @@ SPECTACULAR_SETTINGS = {
         "drf_spectacular.hooks.postprocess_schema_enum_id_removal",
         "workbench.core.api.schema.declare_errors",
         "workbench.core.api.schema.prefer_json",
+        "workbench.core.api.schema.allow_any_script",
     ],
     "SCHEMA_PATH_PREFIX": r"/api(/projects/\{project\}(?=/.))?",
 }

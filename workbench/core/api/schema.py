@@ -60,3 +60,12 @@ def prefer_json(result: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
                 if not any(field.get("format") == "binary" for field in fields.values()):
                     body["content"] = {"application/json": as_json}
     return result
+
+
+def allow_any_script(result: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
+    """Slugs and usernames may have any letters, but a schema's pattern knows only ASCII ones."""
+    for component in result["components"]["schemas"].values():
+        for field in component.get("properties", {}).values():
+            if r"\w" in field.get("pattern", ""):
+                del field["pattern"]
+    return result
