@@ -26,6 +26,9 @@ class EntityViewSet(ProjectViewSet):
     @action(detail=False)
     def types(self, request: Request, **kwargs: Any) -> Response:
         """The project's entity types."""
+        return self._types()
+
+    def _types(self) -> Response:
         listed = inventory.types_of(self.project).items()
         return Response({"types": [{"name": name, "description": text} for name, text in listed]})
 
@@ -37,7 +40,7 @@ class EntityViewSet(ProjectViewSet):
         """Add, describe, reorder or remove types. Those in use must stay."""
         given = validated(serializers.EntityTypesSerializer, request.data)
         inventory.replace(self.project, given["types"])
-        return self.types(request)
+        return self._types()
 
     @extend_schema(
         parameters=[serializers.MentionQuerySerializer],

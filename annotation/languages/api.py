@@ -45,7 +45,7 @@ class LanguageViewSet(ProjectViewSet):
         found = service.listed(
             self.project, **validated(LanguageSearchSerializer, request.query_params)
         )
-        page = self.paginate_queryset(found)
+        page = self.paginate_queryset(found)  # type: ignore[arg-type]
         return self.get_paginated_response(LanguageSerializer(page, many=True).data)
 
     def retrieve(self, request: Request, code: str, **kwargs: Any) -> Response:

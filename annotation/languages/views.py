@@ -36,9 +36,8 @@ def language_list(request: Request) -> HttpResponse:
     edited = next((e for e in service.listed(project) if e.code == request.GET.get("edit")), None)
     importing = "encoding" in request.POST
     upload = ImportForm(*(request.POST, request.FILES) if importing else ())
-    form = LanguageForm(
-        None if importing else request.POST or None, initial=edited and forms.model_to_dict(edited)
-    )
+    initial = forms.model_to_dict(edited) if edited else None
+    form = LanguageForm(None if importing else request.POST or None, initial=initial)
     if upload.is_valid():
         with errors_on(upload):
             files, encoding = uploads.store([upload.cleaned_data["file"]]), request.POST["encoding"]

@@ -49,6 +49,7 @@ def find_verbs(
 def _search(run: Run, language: str, options: Options, taggers: dict[str, int]) -> VerbSearch:
     run.begin(f"Reading the corpora in {language}", "sentences")
     items = list(read_split(run.project, Split.TRAIN, language, run.progress))
+    find: Iterator[Clues]
     if options.route == "tags":
         method, find = "the corpus's own tags and trees", (clues_in(i.source) for i in items)
     elif options.route == "tagger" or shortest(language) == "en":  # English needs no translation

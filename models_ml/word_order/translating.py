@@ -89,7 +89,7 @@ class Cache:
         self.project, self.prefix = project, f"{translator}\n{language}\n"
 
     def get(self, texts: Iterable[str]) -> dict[str, str]:
-        found = {}
+        found: dict[str, str] = {}
         for batch in bulk.batches(texts):
             wanted = {self._digest(text): text for text in batch}
             rows = Translation.objects.filter(project=self.project, digest__in=wanted)

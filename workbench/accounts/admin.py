@@ -29,7 +29,7 @@ class TokenInline(admin.TabularInline):
     model = ApiToken
     max_num = 0
     verbose_name = "API token"
-    fields = readonly_fields = ["name", "created", "expires", "last_used"]
+    fields = readonly_fields = ("name", "created", "expires", "last_used")
 
 
 @admin.register(User)

@@ -29,7 +29,7 @@ class BasicAuthentication(authentication.BasicAuthentication):
 
 
 class LimitedBasicScheme(BasicScheme):
-    target_class = BasicAuthentication
+    target_class = f"{__name__}.BasicAuthentication"
 
 
 class TokenAuthentication(authentication.TokenAuthentication):

@@ -48,7 +48,9 @@ def read_data(
         kept, clues = rest[: sentences or None], stored_clues(run.project, code)
         data[code] = Data(
             language,
-            *([example for example, _ in part] for part in (kept, tuning, reported)),
+            train=[example for example, _ in kept],
+            tuning=[example for example, _ in tuning],
+            scored=[example for example, _ in reported],
             split=own,
             reordered={target: reordered(run.project, code, kept, target) for target in targets},
             with_verb=sum(key in clues for _, key in kept),

@@ -69,10 +69,12 @@ def loss(
     batch: Sequence[Lesson],
     scores: Scores,
     chain: Chain,
-    tags: Mapping[str | None, int],
+    tags: Mapping[str, int],
     categories: Mapping[str, int],
 ) -> Tensor:
-    gold = torch.tensor([tags.get(tag, UNDECIDED) for one in batch for tag in one.example.tags])
+    gold = torch.tensor(
+        [tags.get(tag or "", UNDECIDED) for one in batch for tag in one.example.tags]
+    )
     total = TAG_WEIGHT * cross_entropy(
         scores.tags, gold, ignore_index=UNDECIDED, reduction="sum", label_smoothing=SMOOTHING
     )

@@ -33,7 +33,7 @@ class PasswordSerializer(ConfirmedSerializer):
 
 def _check(form: forms.Form) -> None:
     if not form.is_valid():
-        errors = {name.rstrip("12"): list(said) for name, said in form.errors.items()}
+        errors = {name.rstrip("12"): list(map(str, said)) for name, said in form.errors.items()}
         raise serializers.ValidationError(errors)
 
 

@@ -57,7 +57,7 @@ def deliver(task: str, **options: Any) -> None:
 class Scheduler(beat.Scheduler):
     """Keeps no file that a kill could damage, and no connection."""
 
-    producer = None
+    producer: Any = None
 
     def apply_entry(self, entry: Any, producer: Any = None) -> None:
         deliver(entry.task, **entry.options)

@@ -8,7 +8,8 @@ from pathlib import Path
 from django.conf import settings
 from filelock import FileLock
 from kombu import Connection
-from kombu.transport.sqlalchemy import Transport, metadata
+from kombu.transport.sqlalchemy import Transport
+from kombu.transport.sqlalchemy.models import metadata
 from sqlalchemy import NullPool, create_engine
 
 from workbench.core.jobs.kinds import QUEUES
