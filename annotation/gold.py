@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from annotation.models import How, Judgment, Layer, Occurrence, State
@@ -67,6 +67,17 @@ def collect(judgments: QuerySet[Judgment]) -> dict[Target, Answers]:
     return {
         target: answers for target, answers in found.items() if answers.votes or answers.adjudicated
     }
+
+
+def collect_blind(judgments: QuerySet[Judgment]) -> dict[Target, Answers]:
+    """The votes that agreement counts. A curator sees the others', so completes no sentence blind."""
+    found = collect(judgments.exclude(how=How.ADJUDICATION))
+    sighted = judgments.filter(Q(how=How.ADJUDICATION) | Q(how=How.CONFIRMED, positions=""))
+    saw = set(sighted.values_list("sentence_key", "user"))
+    for (key, words, *_), answers in found.items():
+        if not words:
+            answers.votes = {u: v for u, v in answers.votes.items() if (key, u) not in saw}
+    return found
 
 
 def answers_on(sentence_keys: Iterable[int], layer: Layer = Layer.MWE) -> dict[Target, Answers]:

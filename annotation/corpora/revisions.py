@@ -38,6 +38,13 @@ class Revision:
     def applied_to(self, source: treebank.Sentence) -> treebank.Sentence:
         return with_tags(source, self.corrections(source)) if self.tags else source
 
+    def finishers(self, layer: Layer) -> Collection[int]:
+        """The ids of those who have marked it complete."""
+        return self.complete.get(layer, gold.Answers()).votes.keys()
+
+    def waits_for(self, user: int, layer: Layer) -> bool:
+        return user not in self.finishers(layer) and not self.is_complete(layer)
+
     def is_complete(self, layer: Layer) -> bool:
         answers = self.complete.get(layer)
         return bool(answers and gold.verdict(answers, needed=self.needed).state == State.SETTLED)

@@ -24,7 +24,9 @@ def mark_complete(edit: Edit, *, complete: bool) -> Action:
 def answers_for(edit: Edit, *, complete: bool) -> list[Answer]:
     layer, target = Layer(edit.layer), gold.Target(edit.sentence.key, "", field=COMPLETE)
     implied = IMPLIED[layer](edit) if complete and layer in IMPLIED else []
-    return [*implied, Answer(target, layer, COMPLETE if complete else "", How.ALONE)]
+    # A curator has the others' answers in view, which agreement must know.
+    how = How.CONFIRMED if edit.scope.curates else How.ALONE
+    return [*implied, Answer(target, layer, COMPLETE if complete else "", how)]
 
 
 def summary(edit: Edit, *, complete: bool) -> str:
@@ -34,7 +36,7 @@ def summary(edit: Edit, *, complete: bool) -> str:
 
 def status(scope: Scope, revision: Revision, layer: str) -> str:
     """`mine` if this reader has marked it complete, `others` if enough others have, else `open`."""
-    if scope.user.pk in revision.complete.get(Layer(layer), gold.Answers()).votes:
+    if scope.user.pk in revision.finishers(Layer(layer)):
         return "mine"
     return "others" if revision.is_complete(Layer(layer)) else "open"
 

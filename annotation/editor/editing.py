@@ -1,7 +1,8 @@
 """What an edit on any layer has in common: who makes it, on which sentence, and recording it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,7 +14,7 @@ from django.urls import reverse
 
 from annotation import judging
 from annotation.corpora.labelled import Labelled, labelled
-from annotation.models import Action, Corpus, Layer, Sentence
+from annotation.models import Action, Corpus, How, Layer, Sentence
 from annotation.review.scope import Scope
 from workbench.core.errors import UserError
 from workbench.core.models import Project, Role, User
@@ -26,14 +27,35 @@ def reader(project: Project, user: User, role: Role) -> Scope:
     return Scope(project, user, role, show="all")
 
 
+def how_given(scope: Scope, how: How) -> How:
+    """On tags and entities, whatever a curator answers is final."""
+    return How.ADJUDICATION if scope.curates else how
+
+
 def find_sentence(project: Project, key: str) -> Sentence:
-    found = Sentence.objects.filter(key=int(key, 16)) if re.fullmatch(KEY, key) else []
+    return _find_sentences(project, [key])[0]
+
+
+def _find_sentences(project: Project, keys: Collection[str]) -> list[Sentence]:
+    numbers = [int(key, 16) for key in keys if re.fullmatch(KEY, key)]
     editions = Corpus.objects.of(project).edition_ids()
     # The index on the key is the one to use, so the edition is checked apart.
-    for sentence in found:
-        if sentence.edition_id in editions:
-            return sentence
-    raise UserError("This sentence is not in the project: its corpus may have changed.")
+    found = {s.key: s for s in Sentence.objects.filter(key__in=numbers) if s.edition_id in editions}
+    if len(found) < len(keys):
+        raise UserError("This sentence is not in the project: its corpus may have changed.")
+    return [found[number] for number in numbers]
+
+
+def load_group(
+    project: Project, places: Iterable[tuple[str, int]]
+) -> list[tuple[Labelled, list[int]]]:
+    """From a sentence key and a position for each line of a group, each sentence with its positions."""
+    by_key = defaultdict(set)
+    for key, position in places:
+        by_key[key].add(position)
+    ids = [sentence.pk for sentence in _find_sentences(project, by_key)]
+    items = {item.sentence.pk: item for item in labelled(Sentence.objects.filter(pk__in=ids))}
+    return [(items[pk], sorted(words)) for pk, words in zip(ids, by_key.values(), strict=True)]
 
 
 def editor_url(project: Project, sentence_key: int, word: int = 0, layer: str = Layer.MWE) -> str:

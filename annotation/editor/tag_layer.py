@@ -11,7 +11,7 @@ from typing import NamedTuple
 from annotation import gold
 from annotation.corpora.labelled import Labelled
 from annotation.corpora.revisions import Revision
-from annotation.editor.editing import Edit
+from annotation.editor.editing import Edit, how_given
 from annotation.judging import Answer
 from annotation.models import Action, Edition, How, Judgment, Layer
 from annotation.review.scope import Scope
@@ -98,7 +98,7 @@ def correct(edit: Edit, *, position: int, tags: Mapping[str, str]) -> Action:
     values = checked_for(edit.sentence.source, tags)
     if FEATS in values:
         values |= _changed_features(edit, position, features(values.pop(FEATS)))
-    how = How.ADJUDICATION if edit.scope.curates else How.ALONE
+    how = how_given(edit.scope, How.ALONE)
     answers = [
         Answer(gold.Target(edit.sentence.key, str(position), field=field), Layer.TAGS, value, how)
         for field, value in values.items()

@@ -13,7 +13,7 @@ from typing import Any
 from annotation import gold
 from annotation.corpora.labelled import labelled
 from annotation.entities.gold import own_entities
-from annotation.models import How, Judgment, Layer, Sentence
+from annotation.models import Judgment, Layer, Sentence
 from annotation.quality import coefficients
 from annotation.treebank.entities import OUTSIDE, Entity
 from workbench.core.bulk import batches
@@ -63,11 +63,8 @@ def _items(project: Project) -> Iterator[Item]:
     if project.annotators_per_item == 1:
         return
     judgments = Judgment.objects.standing().filter(project=project, layer=Layer.ENTITIES)
-    adjudicated = set(judgments.filter(how=How.ADJUDICATION).values_list("sentence_key", "user"))
-    finishers = {
-        target.sentence_key: [u for u in given.votes if (target.sentence_key, u) not in adjudicated]
-        for target, given in gold.collect(judgments.filter(positions="")).items()
-    }
+    blind = gold.collect_blind(judgments).items()
+    finishers = {t.sentence_key: list(given.votes) for t, given in blind if not t.positions}
     users = User.objects.in_bulk({user for each in finishers.values() for user in each})
     for batch in batches([key for key, each in finishers.items() if len(each) > 1]):
         for item in labelled(Sentence.objects.of(project).filter(key__in=batch)):

@@ -53,8 +53,7 @@ def decisions(source: Annotation, revision: Revision) -> dict[Span, Decision]:
 
 
 def _with_implied(revision: Revision, span: Span, imported: str) -> gold.Answers:
-    finishers = revision.complete.get(Layer.ENTITIES, gold.Answers()).votes
-    implied = gold.Answers(dict.fromkeys(finishers, imported or OUTSIDE))
+    implied = gold.Answers(dict.fromkeys(revision.finishers(Layer.ENTITIES), imported or OUTSIDE))
     for other, answers in revision.entities.items():
         if other != span and overlap(other, span):
             implied.votes |= {user: OUTSIDE for user, v in answers.votes.items() if v != OUTSIDE}

@@ -1,17 +1,16 @@
 """Giving spans their types: one, a sentence's suggestions, or many mentions of one string."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
-from annotation.corpora.labelled import Labelled, labelled
+from annotation.corpora.labelled import Labelled
 from annotation.editor import completing
-from annotation.editor.editing import Edit, find_sentence
+from annotation.editor.editing import Edit, how_given, load_group
 from annotation.entities import inventory, marks
 from annotation.entities.suggestions import Suggested, suggested_in
 from annotation.judging import Answer
-from annotation.models import Action, How, Layer, Sentence
+from annotation.models import Action, How, Layer
 from annotation.review.scope import Scope
 from annotation.treebank.entities import OUTSIDE, Entity, overlap, spelled
 from workbench.core.errors import UserError
@@ -52,22 +51,18 @@ def spread(
     """Give one type to mentions, each a `sentence` and a `start`, of these words."""
     entity, words = _checked(edit, start, end, type), edit.sentence.forms[start:end]
     _use(edit, [entity], _suggested(edit))
-    starts = defaultdict(set)
-    for mention in mentions:
-        starts[mention["sentence"]].add(mention["start"])
-    found = [find_sentence(edit.scope.project, key) for key in starts]
-    rows = Sentence.objects.filter(pk__in=[sentence.pk for sentence in found])
-    items = {item.sentence.pk: item for item in labelled(rows)}
-    suggested, answers = suggested_in(edit.scope.project, found), []
-    for sentence, places in zip(found, starts.values(), strict=True):
-        given = [Entity(place, place + len(words), type) for place in sorted(places)]
-        if any(sentence.forms[each.start : each.end] != words for each in given):
+    project = edit.scope.project
+    group = load_group(project, ((m["sentence"], m["start"]) for m in mentions))
+    suggested, answers = suggested_in(project, (item.sentence for item, _ in group)), []
+    for item, places in group:
+        given = [Entity(place, place + len(words), type) for place in places]
+        if any(item.sentence.forms[each.start : each.end] != words for each in given):
             raise UserError(f"A group can only hold mentions of “{' '.join(words)}”.")
         if any(overlap(one.span, other.span) for one, other in pairwise(given)):
             raise UserError("Two of the mentions overlap. A word can be in only one entity.")
-        offered = suggested.get(sentence.pk, ())
-        answers += _answers(edit.scope, items[sentence.pk], given, offered, How.GROUP)
-    count = sum(map(len, starts.values()))
+        offered = suggested.get(item.sentence.pk, ())
+        answers += _answers(edit.scope, item, given, offered, How.GROUP)
+    count = sum(len(places) for _, places in group)
     return edit.record(answers, f"{count} × {_summary(edit, entity)}", start)
 
 
@@ -105,6 +100,5 @@ def _answers(
     }
     for span, value in (replaced | given).items():
         suggestion = offered.get(span, "")
-        way = How.CONFIRMED if value and value == suggestion else how
-        way = How.ADJUDICATION if scope.curates else way
+        way = how_given(scope, How.CONFIRMED if value and value == suggestion else how)
         yield Answer(marks.target(item, span), Layer.ENTITIES, value, way, suggestion)

@@ -10,7 +10,7 @@ from typing import Literal
 
 from annotation import gold
 from annotation.corpora.labelled import Labelled
-from annotation.editor.editing import Edit, check_words
+from annotation.editor.editing import Edit, check_words, how_given
 from annotation.entities import inventory
 from annotation.entities.gold import Decision, decisions
 from annotation.entities.suggestions import Suggested, suggested_in
@@ -87,7 +87,7 @@ def marks_in(scope: Scope, items: Sequence[Labelled]) -> Mapping[int, list[Mark]
 
 def marks_of(scope: Scope, item: Labelled, suggested: Suggested = ()) -> list[Mark]:
     marks = list(_judged(scope, item))
-    if not is_finished(scope, item):
+    if item.revision.waits_for(scope.user.pk, Layer.ENTITIES):
         marks += [
             Mark(*entity.span, "suggested", entity.category, confidence=confidence)
             for entity, confidence in suggested
@@ -101,11 +101,6 @@ def marks_of(scope: Scope, item: Labelled, suggested: Suggested = ()) -> list[Ma
 def answers_for(mark: Mark, span: Span) -> bool:
     """Whether the mark leaves no room for an entity there."""
     return mark.span == span or (mark.status != "rejected" and overlap(mark.span, span))
-
-
-def is_finished(scope: Scope, item: Labelled) -> bool:
-    finishers = item.revision.complete.get(Layer.ENTITIES, gold.Answers()).votes
-    return scope.user.pk in finishers or item.revision.is_complete(Layer.ENTITIES)
 
 
 def own_answer(scope: Scope, item: Labelled, span: Span) -> str:
@@ -155,7 +150,7 @@ def left_standing(edit: Edit) -> list[Answer]:
     Without these answers it would count as a vote for the source.
     """
     scope, item = edit.scope, edit.item
-    how = How.ADJUDICATION if scope.curates else How.CONFIRMED
+    how = how_given(scope, How.CONFIRMED)
     return [
         Answer(target(item, mark.span), Layer.ENTITIES, mark.type or OUTSIDE, how)
         for mark in _judged(scope, item)

@@ -143,7 +143,8 @@ def _line(scope: Scope, item: Labelled, seen: list[marks.Mark], span: Span, *, b
     if near:
         return Line(*place, "inside", near[0].type)
     undecided = blank or item.sentence.source.entities.undecided.issuperset(range(*span))
-    return Line(*place, "open" if undecided and not marks.is_finished(scope, item) else "outside")
+    waits = undecided and item.revision.waits_for(scope.user.pk, Layer.ENTITIES)
+    return Line(*place, "open" if waits else "outside")
 
 
 def most_suggested(scope: Scope, sentence: Sentence, after: str = "") -> Next | None:

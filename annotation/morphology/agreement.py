@@ -7,11 +7,10 @@ complete on the tag layer. Each one's answer is the source's tags with their own
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count
 
 from annotation import gold
-from annotation.corpora.revisions import COMPLETE
-from annotation.models import How, Judgment, Layer, Sentence
+from annotation.models import Judgment, Layer, Sentence
 from annotation.quality import coefficients
 from annotation.treebank.sentence import EMPTY
 from annotation.treebank.tags import FEATS, TAG_COLUMNS, features
@@ -52,20 +51,10 @@ def _items(project: Project) -> Iterator[Item]:
     shared = voters.filter(users__gt=1).order_by().values_list("sentence_key", flat=True)
     for batch in batches(list(shared)):
         answers: dict[int, dict[gold.Target, gold.Answers]] = {}
-        for target, given in _independent(judgments.filter(sentence_key__in=batch)).items():
+        for target, given in gold.collect_blind(judgments.filter(sentence_key__in=batch)).items():
             answers.setdefault(target.sentence_key, {})[target] = given
         for sentence in Sentence.objects.of(project).filter(key__in=answers):
             yield from _words(sentence, answers[sentence.key])
-
-
-def _independent(judgments: QuerySet[Judgment]) -> dict[gold.Target, gold.Answers]:
-    """The votes, without those of whoever adjudicated in the sentence and so saw the others'."""
-    found = gold.collect(judgments.exclude(how=How.ADJUDICATION))
-    for key, user in set(
-        judgments.filter(how=How.ADJUDICATION).values_list("sentence_key", "user")
-    ):
-        found.get(gold.Target(key, "", field=COMPLETE), gold.Answers()).votes.pop(user, None)
-    return found
 
 
 def _words(sentence: Sentence, answers: dict[gold.Target, gold.Answers]) -> Iterator[Item]:

@@ -48,9 +48,9 @@ class LikeQuerySerializer(PlaceSerializer):
 
 
 class LikeLineSerializer(PlaceSerializer):
-    left = serializers.CharField()
+    left = serializers.CharField(source="text.left")
     form = serializers.CharField()
-    right = serializers.CharField()
+    right = serializers.CharField(source="text.right")
     bundle = serializers.CharField()
 
 

@@ -60,20 +60,18 @@ def spread(edit: Edit, *, position: int, bundle: str, words: Sequence[Mapping[st
     """Give this bundle to other words, each a `sentence` and `position`, of this word's form."""
     edit.check_words([position])
     scope, form = edit.scope, edit.sentence.forms[position]
-    places: dict[str, set[int]] = {}
-    for word in words:
-        places.setdefault(word["sentence"], set()).add(word["position"])
-    sentences = [editing.find_sentence(scope.project, key) for key in places]
+    group = editing.load_group(scope.project, ((w["sentence"], w["position"]) for w in words))
+    sentences = [item.sentence for item, _ in group]
     suggestions = suggested_in(scope.project, [edit.sentence, *sentences])
     column = column_of(edit.item, suggestions.get(edit.sentence.pk))
     answers: list[Answer] = []
-    for sentence, positions in zip(sentences, places.values(), strict=True):
-        keys = dict(enumerate(map(lookup_key, sentence.forms)))
+    for item, positions in group:
+        keys = dict(enumerate(map(lookup_key, item.sentence.forms)))
         if any(keys.get(each) != lookup_key(form) for each in positions):
             raise UserError(f"A group can only hold words of one form, here “{form}”.")
-        item, tags = editing.load(sentence), dict.fromkeys(sorted(positions), bundle)
-        answers += _answers(scope, item, column, tags, How.GROUP, suggestions.get(sentence.pk))
-    count = sum(map(len, places.values()))
+        tags, suggested = dict.fromkeys(positions, bundle), suggestions.get(item.sentence.pk)
+        answers += _answers(scope, item, column, tags, How.GROUP, suggested)
+    count = sum(len(positions) for _, positions in group)
     return edit.record(answers, f"{count} × “{form}”: {bundle}", position)
 
 
@@ -106,7 +104,7 @@ def _answers(
                 gold.Target(item.sentence.key, str(position), field=field),
                 Layer.TAGS,
                 bundle.get(field, EMPTY),
-                How.ADJUDICATION if scope.curates else how,
+                editing.how_given(scope, how),
                 shown.get(field, EMPTY) if shown else "",
             )
 

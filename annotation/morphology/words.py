@@ -10,8 +10,8 @@ from annotation.editor import editing
 from annotation.models import Corpus, Sentence
 from annotation.morphology.choosing import column_of, seen_bundles
 from annotation.morphology.suggestions import Suggested, judged, suggested_in
+from annotation.review.concordance import Concordance, concordance
 from annotation.review.scope import Scope
-from annotation.treebank.drawing import is_right_to_left
 from annotation.treebank.sentence import EMPTY
 from annotation.treebank.tags import bundle_text, read_bundle
 from lexicon.dictionaries.lookup import analyses_of
@@ -38,12 +38,10 @@ class Choice(NamedTuple):
 class Line(NamedTuple):
     sentence: str
     position: int
-    left: str
     form: str
-    right: str
+    text: Concordance
     bundle: str  # its tags or, if it has none, its suggestion
     change: str  # what the group's bundle would change in it
-    direction: str
 
 
 class Seen:
@@ -130,11 +128,8 @@ def _lines(scope: Scope, anchor: Sentence, like: Seen, word: int, likeness: str)
 
 
 def _line(sentence: Sentence, position: int, had: dict[str, str], new: dict[str, str]) -> Line:
-    forms = sentence.forms
-    left = " ".join(forms[max(0, position - CONTEXT_WORDS) : position])
-    right = " ".join(forms[position + 1 : position + 1 + CONTEXT_WORDS])
-    direction = "rtl" if is_right_to_left(forms) else "ltr"
+    text = concordance(sentence.forms, (position,), CONTEXT_WORDS)
     changed = [name for name in had | new if had.get(name) != new.get(name)]
     change = ", ".join(f"{had.get(name, EMPTY)} → {new.get(name, EMPTY)}" for name in changed)
     key = f"{sentence.key:x}"
-    return Line(key, position, left, forms[position], right, bundle_text(had), change, direction)
+    return Line(key, position, sentence.forms[position], text, bundle_text(had), change)

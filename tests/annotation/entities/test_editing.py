@@ -132,6 +132,9 @@ def test_two_annotators_work_blind_and_a_curator_settles(team, gold, run_jobs):
     # Of two entities each they share one, and of the three words in any they differ on one.
     mark(carol, "From", 2, 3, "ORG")
     finish(carol, "From")
+    # Nor does a curator count who merely lets an annotator's work stand.
+    finish(bob, "Not")
+    finish(carol, "Not")
     post(carol, "agreement/", 202)
     run_jobs()
     found = carol.get(f"{API}/agreement/").json()["report"]["entities"]
