@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.functional import cached_property
 
 from annotation.corpora.revisions import UNREVISED, Revision, revisions_of
@@ -83,11 +83,14 @@ class Labelled:
 
 def labelled(sentences: QuerySet[Sentence]) -> Iterator[Labelled]:
     for page in bulk.pages(sentences, size=2_000):
-        found = defaultdict(list)
-        between = Occurrence.objects.filter(sentence__gte=page[0].pk, sentence__lte=page[-1].pk)
-        for occurrence in between.only(*NEEDED):
+        found, ids = defaultdict(list), [sentence.pk for sentence in page]
+        ends = (ids[0], ids[-1])
+        # A range is the cheaper to ask for, but a few sentences can have a whole corpus between them.
+        dense = ids[-1] - ids[0] < 2 * len(ids)
+        within = Q(sentence__pk__range=ends) if dense else Q(sentence__in=ids)
+        for occurrence in Occurrence.objects.filter(within).only(*NEEDED):
             found[occurrence.sentence_id].append(occurrence)
         revisions = revisions_of(
-            sentences.filter(pk__range=(page[0].pk, page[-1].pk)).values("key")
+            sentences.filter(pk__range=ends).values("key") if dense else [s.key for s in page]
         )
         yield from (Labelled(s, found[s.pk], revisions.get(s.key, UNREVISED)) for s in page)
