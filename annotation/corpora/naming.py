@@ -24,7 +24,8 @@ STATED_LANGUAGE = re.compile(r'"lang(?:s|uage)?":\s*\[?"([a-z][\w-]{1,19})"')
 def split_in_name(file: InputFile, *, of_entities: bool = False) -> str:
     known = {split: split for split in Split.values} | (ENTITY_SPLITS if of_entities else {})
     found = [known[word] for word in re.findall("[a-z]+", file.name.lower()) if word in known]
-    return found[-1] if found else Split.TRAIN.value
+    folder = known.get(file.path.parent.name.lower()) if of_entities else None
+    return found[-1] if found else folder or Split.TRAIN.value
 
 
 def language_of(file: InputFile) -> str:

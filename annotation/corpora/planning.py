@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, groupby
 from pathlib import Path
 
 from annotation.corpora.naming import language_of, split_in_name
@@ -132,13 +133,19 @@ def _is_corpus(file: InputFile) -> bool:
         return False
 
 
+def _by_folder(alike: list[InputFile]) -> list[list[InputFile]]:
+    """Two files of one name may be a pair wherever they lie. Of more, only neighbours are."""
+    folders = groupby(alike, lambda file: file.path.parent)
+    return [alike] if len(alike) <= 2 else [list(files) for _, files in folders]
+
+
 def _pair(files: Sequence[InputFile]) -> list[Part]:
     """Pair `x.conllu` with `x.ptb`, `x.iob2` or `x.uner.iob2`: they are the same sentences."""
     by_stem = defaultdict(list)
     for file in files:
         by_stem[Path(file.plain_name).stem.removesuffix(".uner")].append(file)
     parts = []
-    for alike in by_stem.values():
+    for alike in chain.from_iterable(map(_by_folder, by_stem.values())):
         formats = {detect_format(file): file for file in alike} if len(alike) == 2 else {}
         if set(formats) in PAIRS:
             parts.append(Part(formats.pop("conllu"), *formats.values()))
