@@ -40,6 +40,12 @@ def change_split(corpus: Corpus, split: str) -> None:
     corpus.save(update_fields=["split"])
 
 
+def check_current(corpus: Corpus) -> None:
+    """After an export, that what it read was not being cleared out."""
+    if not Corpus.objects.filter(pk=corpus.pk, edition=corpus.edition).exists():
+        raise UserError(f"“{corpus}” was replaced while it was being exported. Export it again.")
+
+
 @transaction.atomic
 def remove(corpus: Corpus) -> None:
     """Take a corpus out of its project. Importing it again brings its judgments back."""

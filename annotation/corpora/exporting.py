@@ -1,25 +1,22 @@
 """Exporting a project's corpora with their gold labels."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, NamedTuple
 
 from django.db.models import Exists, F, OuterRef, Q
 
 from annotation.corpora import jsonl
+from annotation.corpora.editions import check_current
+from annotation.corpora.entity_export import EntityExport
 from annotation.corpora.labelled import Labelled, labelled
 from annotation.corpora.revisions import UNREVISED
 from annotation.models import Corpus, Judgment, Layer, Occurrence, State
 from annotation.treebank import joining
-from annotation.treebank.entities import Annotation
-from annotation.treebank.iob import parse_layout
 from annotation.treebank.mwes import NONE, Positions
 from annotation.treebank.sentence import CONLLU, MWE_COLUMN, Sentence
 from annotation.treebank.write import Coded, write
-from annotation.treebank.write_entities import iob_text, with_entities
-from annotation.treebank.write_record import record_text
+from annotation.treebank.write_entities import with_entities
 from workbench.core import bulk
 from workbench.core.errors import UserError
 from workbench.core.models import Project
@@ -67,10 +64,7 @@ class Export:
     tags: str = "revised"
     join: bool = False
     undecided: str = "mark"
-    # These are filled as it is written.
-    unjoined: list[Unjoined] = field(default_factory=list, init=False)
-    left_out: Counter[str] = field(default_factory=Counter, init=False)
-    undecided_words: int = field(default=0, init=False)
+    unjoined: list[Unjoined] = field(default_factory=list, init=False)  # filled as it is written
 
     def __post_init__(self) -> None:
         if self.join and self.format == "jsonl":
@@ -91,6 +85,8 @@ class Export:
                 ", ".join(f"{c} ({c.split})" for c in Corpus.objects.of(self.project)) or "none yet"
             )
             raise UserError(f"“{self.project}” has no such corpus. Its corpora: {known}.")
+        revised = self.tags == "revised"
+        self.entities = EntityExport(self.corpora, self.format, revised, self.undecided)
 
     @property
     def file_name(self) -> str:
@@ -106,51 +102,28 @@ class Export:
     @property
     def counts(self) -> dict[str, int]:
         editions = [corpus.edition for corpus in self.corpora if corpus.edition]
+        left_out = self.entities.left_out
         return {
-            "sentences": sum(edition.sentence_count for edition in editions)
-            - self.left_out["sentences"],
-            "words": sum(edition.word_count for edition in editions) - self.left_out["words"],
+            "sentences": sum(e.sentence_count for e in editions) - left_out["sentences"],
+            "words": sum(e.word_count for e in editions) - left_out["words"],
         }
 
     def pieces(self) -> Iterator[str]:
         if self.format == "jsonl":
             return (line for corpus in self.corpora for line in jsonl.lines(corpus))
         if self.format in OF_ENTITIES:
-            return self._entities()
+            return self.entities.pieces()
         layouts = [tuple(layout) for corpus in self.corpora for layout in corpus.current.layouts]
+        lacks_misc = layouts and not any("MISC" in layout for layout in layouts)
+        if lacks_misc and any(c.current.iob_layouts or self._has_marks(c) for c in self.corpora):
+            layouts.append(("MISC",))
         return write(self.format, self._sentences(), layouts)
 
-    def _entities(self) -> Iterator[str]:
-        scheme = "" if self.format == "ner-jsonl" else self._kept_scheme()
-        text = record_text if self.format == "ner-jsonl" else partial(iob_text, scheme=scheme)
-        owed = ""  # the blank line that a file lacked at its end, if another follows it
-        for corpus in self.corpora:
-            for item in labelled(corpus.current.sentences.all()):
-                source = item.sentence.source
-                entities = item.entities if self.tags == "revised" else source.entities
-                self.undecided_words += len(entities.undecided)
-                if entities.undecided and self.undecided == "skip":
-                    self.left_out.update(sentences=1, words=len(source.forms))
-                elif source.forms or (scheme and source.iob):
-                    decided = Annotation(entities.entities)
-                    piece = owed + text(
-                        source, decided if self.undecided == "outside" else entities
-                    )
-                    owed = "\n" * bool(scheme and source.iob.endswith("\n"))
-                    yield piece.removesuffix(owed)
-            _check_current(corpus)
-
-    def _kept_scheme(self) -> str:
-        """Empty unless the sentences' own lines make one file: they all have some, arranged alike."""
-        layouts = {parse_layout(text) for c in self.corpora for text in c.current.iob_layouts}
-        if self.format == "iob2":
-            layouts = {layout._replace(scheme="IOB2") for layout in layouts}
-        others = (c.current.sentences.filter(iob="").exclude(words="") for c in self.corpora)
-        return (
-            layouts.pop().scheme
-            if len(layouts) == 1 and not any(s.exists() for s in others)
-            else ""
-        )
+    def _has_marks(self, corpus: Corpus) -> bool:
+        """Whether people's entities are to be written for it."""
+        judgments = Judgment.objects.standing().filter(project=self.project, layer=Layer.ENTITIES)
+        keys = corpus.current.sentences.values("key")
+        return self.tags == "revised" and judgments.filter(sentence_key__in=keys).exists()
 
     def _revised(self, item: Labelled, *, entities_judged: bool) -> Sentence:
         """A treebank that was paired with an IOB file stays as it came, until people work on it."""
@@ -158,7 +131,7 @@ class Export:
         if not source.iob and item.revision is UNREVISED:
             return source
         sentence, entities = (item.source, item.entities) if revised else (source, source.entities)
-        converted = source.iob and (not source.rows or (revised and entities_judged))
+        converted = source.iob and (not source.rows or entities_judged)
         if self.format != "ptb" and source.forms and (converted or entities != source.entities):
             return with_entities(sentence, entities)
         return sentence
@@ -197,7 +170,10 @@ class Export:
             if item := items.get(pk):
                 source = self._revised(item, entities_judged=entities_judged)
                 joined = self._joined(corpus, item, source) if self.join else source
-                yield joined, item.codes(self.format)
+                changed = item.codes(self.format)
+                # Rows that were made to hold entities lack the MWEs that the tree marks.
+                made = changed is None and source.tree and source.rows and not rows
+                yield joined, item.sentence.source.codes if made else changed
             else:
                 lacks_codes = self.format == "cupt" and MWE_COLUMN not in columns.split()
                 codes = [NONE] * (words.count("\t") + 1) if lacks_codes else None
@@ -205,16 +181,7 @@ class Export:
 
     def _sentences(self) -> Iterator[Coded]:
         for corpus in self.corpora:
-            on_entities = Judgment.objects.standing().filter(
-                project=self.project, layer=Layer.ENTITIES
-            )
-            judged = on_entities.filter(sentence_key__in=corpus.current.sentences.values("key"))
-            entities_judged = bool(corpus.current.iob_layouts) and judged.exists()
+            entities_judged = bool(corpus.current.iob_layouts) and self._has_marks(corpus)
             for page in bulk.pages(corpus.current.sentences.values_list(*RAW, named=True), 2_000):
                 yield from self._page(corpus, page, entities_judged)
-            _check_current(corpus)
-
-
-def _check_current(corpus: Corpus) -> None:
-    if not Corpus.objects.filter(pk=corpus.pk, edition=corpus.edition).exists():
-        raise UserError(f"“{corpus}” was replaced while it was being exported. Export it again.")
+            check_current(corpus)

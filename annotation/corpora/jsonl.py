@@ -52,6 +52,7 @@ def _sentence(item: Labelled, headwords: dict[int, str]) -> dict[str, Any]:
         "columns": sentence.columns.split(),
         "tree": sentence.tree,
         "iob": sentence.iob,
+        "record": sentence.record,
         "entities": [{"start": e.start, "end": e.end, "type": e.category} for e in entities],
         "ner_tags": item.entities.tags(length) if len(undecided) < length else None,
         "occurrences": occurrences,

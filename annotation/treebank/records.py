@@ -36,6 +36,18 @@ def _holds(value: Any, kind: Any, *, empty: bool = False) -> bool:
     return isinstance(value, list) and (isinstance(value[0], kind) if value else empty)
 
 
+def span_parts(item: Any) -> list[Any]:
+    """Its start, end and label as written: in a triple, or in an object of one of several tools."""
+    if not isinstance(item, dict):
+        return list(item)
+    label = item.get("label") or item.get("type") or item["labels"][0]
+    return [*(item.get(edge, item.get(f"{edge}_offset")) for edge in ("start", "end")), label]
+
+
+def category_of(label: str) -> str:
+    return "_".join(label.split())
+
+
 def numbered_tags(record: Record, names: Sequence[str]) -> dict[int, str]:
     """What its tags stand for, if they are numbers."""
     known = names or (WIKIANN_TAGS if "langs" in record else ())

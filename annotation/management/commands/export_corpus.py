@@ -40,18 +40,17 @@ class Command(WorkbenchCommand):
         result: Result = {**export.counts}
         if export.join:
             result["unjoined"] = [item._asdict() for item in export.unjoined]
+        undecided = export.entities.undecided_words
         if export.format in OF_ENTITIES:
-            result["undecided"] = export.undecided_words
-        if export.undecided_words:
+            result["undecided"] = undecided
+        if undecided:
             done = {
                 "mark": "are tagged _",
                 "skip": "are left out, with their sentences",
                 "outside": "are tagged O",
             }[export.undecided]
-            self.stderr.write(
-                f"{export.undecided_words:,} undecided words {done} (see --undecided).",
-                style_func=str,
-            )
+            message = f"{undecided:,} undecided words {done} (see --undecided)."
+            self.stderr.write(message, style_func=str)
         for item in export.unjoined:
             self.stderr.write(str(item), style_func=str)
         return (

@@ -80,6 +80,33 @@ def test_the_page_and_the_api_export_undecided_words_as_asked(import_text, signe
             assert carol.get(f"{address}?format=iob2{query}").getvalue().decode() == text
 
 
+def test_folders_keep_splits_and_pairs_apart(empty_project, command, tmp_path):
+    for split in ("train", "test"):
+        (folder := tmp_path / "data" / split).mkdir(parents=True)
+        (folder / "en.conllu").write_text(TREEBANK)
+        (folder / "en.iob2").write_text(UNER)
+    made = command("import_corpus", tmp_path / "data", "--project", "Pilot")
+    assert ({c["split"] for c in made["corpora"]}, made["sentences"]) == ({"train", "test"}, 2)
+
+
+def test_entities_and_mwes_both_reach_a_table_that_had_no_room(import_text, signed_in, export):
+    import_text("(S (NNP Ada) (RB-MWE=1:ADV at) (RB-MWE=1 last))\n", "a.ptb")
+    import_text("# global.columns = ID FORM PARSEME:MWE\n1\tBo\t*\n\n", "b.cupt")
+    carol = signed_in("carol")
+    for name in ("Ada", "Bo"):
+        edit(carol, name, "entities", start=0, end=1, type="PER")
+    rows = export("conllu", "--corpus", "a.ptb").strip().split("\n")[-3:]
+    assert [row.split("\t")[9] for row in rows] == ["NER=B-PER", "MWE=1:ADV", "MWE=1"]
+    assert "1\tBo\t*\tNER=B-PER\n" in export("cupt", "--corpus", "b.cupt")
+
+
+def test_a_type_without_a_number_is_refused_before_the_download(import_text, signed_in):
+    import_text("Easter\tB-EVENT\n\n", "a.iob2")
+    import_text('{"tokens": ["Yule"], "ner_tags": [0], "langs": ["en"]}\n', "b.jsonl")
+    edit(carol := signed_in("carol"), "Yule", "entities", start=0, end=1, type="EVENT")
+    assert "none stands for B-EVENT" in carol.get("/projects/pilot/export/?format=ner-jsonl").text
+
+
 def test_a_file_of_only_o_tags_is_reported(import_text):
     for tag, reported in (("O", True), ("_", False)):
         import_text(f"Ada\t{tag}\n\n", "a.iob2")

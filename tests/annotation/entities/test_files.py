@@ -11,12 +11,16 @@ from annotation.treebank.iob import parse_layout
 from annotation.treebank.read import read
 from annotation.treebank.read_jsonl import JsonFile
 from annotation.treebank.write_entities import iob_text
-from annotation.treebank.write_record import record_text
+from annotation.treebank.write_record import Habits, record_text
 from workbench.core.errors import InputError, UserError
 
 WORDS = ["#", "Mona", "Lisa", "Ada", "Bo", "sang"]
 ENTITIES = [Entity(1, 3, "WORK-OF-ART"), Entity(3, 4, "PER"), Entity(4, 5, "PER")]
 IOB2 = "O B-WORK-OF-ART I-WORK-OF-ART B-PER B-PER O"
+
+
+def written(sentence, entities):
+    return record_text(sentence, entities, Habits.of([sentence.record]))
 
 
 def lines(pattern, tags=IOB2):
@@ -102,11 +106,32 @@ def test_a_record_gives_its_entities_and_comes_back_in_its_own_shape(sentences, 
     line = json.dumps(record, separators=(",", ":")) + "\n"
     [sentence] = sentences(line)
     assert (sentence.forms, sentence.entities) == (TOKENS, Annotation([Entity(1, 3, "PER")]))
-    assert record_text(sentence, sentence.entities) == line
-    assert json.loads(record_text(sentence, Annotation([Entity(2, 3, "LOC")]))) == record | change
+    assert written(sentence, sentence.entities) == line
+    assert json.loads(written(sentence, Annotation([Entity(2, 3, "LOC")]))) == record | change
 
     partial = Annotation([Entity(2, 3, "LOC")], frozenset({0, 1}))
-    assert sentences(record_text(sentence, partial))[0].entities == partial
+    assert sentences(written(sentence, partial))[0].entities == partial
+
+
+def doccano(start, end, **more):
+    return {"start_offset": start, "end_offset": end, "label": "Full name", **more}
+
+
+@pytest.mark.parametrize(
+    ("key", "other", "before", "after"),
+    [
+        ("tags", ["S-Full_name", "O"], ["O", "O"], ["S-Full_name", "S-Full_name"]),
+        ("entities", [[0, 3, "Full name"]], [], [[0, 3, "Full name"], [4, 6, "Full name"]]),
+        ("entities", [], [doccano(0, 3, id=7)], [doccano(0, 3, id=7), doccano(4, 6)]),
+    ],
+)
+def test_a_corrected_record_follows_its_file_and_keeps_its_spans_fields(
+    sentences, key, other, before, after
+):
+    given = [json.dumps({"text": "Ada Bo", key: marks}) for marks in (other, before)]
+    entities = Annotation([Entity(0, 1, "Full_name"), Entity(1, 2, "Full_name")])
+    text = record_text(sentences("\n".join(given))[1], entities, Habits.of(given))
+    assert json.loads(text)[key] == after
 
 
 @pytest.mark.parametrize(
@@ -132,7 +157,7 @@ def test_numbered_tags_need_their_names(sentences):
     [sentence] = sentences(line, tag_names=("O", "B-PER"))
     assert sentence.entities.entities == [Entity(0, 1, "PER")]
     with pytest.raises(UserError, match="none stands for B-LOC"):
-        record_text(sentence, Annotation([Entity(0, 1, "LOC")]))
+        written(sentence, Annotation([Entity(0, 1, "LOC")]))
 
 
 @pytest.mark.parametrize(
