@@ -15,6 +15,7 @@ from annotation.review import labelling, queue
 from annotation.review.scope import CURATOR_SHOWS, GROUPS, SHOWS, SORTS, Scope
 from annotation.review.screen import Group, Screen, build_screen, parse_ids
 from workbench.core.api.base import ProjectViewSet
+from workbench.core.api.fields import id_field
 from workbench.core.api.jobs import JobSerializer, accepted
 from workbench.core.json_views import validated
 from workbench.core.models import Job, Role
@@ -63,9 +64,7 @@ class ActionSerializer(serializers.ModelSerializer):
 
 
 class UndoSerializer(TokenSerializer):
-    action_id = serializers.IntegerField(
-        default=None, min_value=1, max_value=2**62, help_text="By default, your last."
-    )
+    action_id = id_field(default=None, help_text="By default, your last.")
 
 
 def _exact_size(scope: Scope, group: Group) -> int:

@@ -23,6 +23,7 @@ from annotation.morphology import choosing
 from annotation.morphology.words import LINES
 from annotation.review.scope import Scope
 from workbench.core.api.base import ProjectViewSet
+from workbench.core.api.fields import id_field
 from workbench.core.errors import UserError
 from workbench.core.json_views import validated
 from workbench.core.limits import LIMITS
@@ -152,7 +153,7 @@ class TagVotesSerializer(serializers.Serializer):
 
 
 class SentenceQuerySerializer(serializers.Serializer):
-    corpus = serializers.IntegerField(default=None, min_value=1, max_value=2**62)
+    corpus = id_field(default=None)
     unsettled = serializers.BooleanField(
         default=False, help_text="Only those with something for a curator to settle."
     )

@@ -14,6 +14,7 @@ from annotation.models import Occurrence
 from annotation.normalising.unifying import Plan
 from annotation.normalising.usages import COLUMNS, summaries, usual_column
 from workbench.core.api.base import ProjectViewSet
+from workbench.core.api.fields import id_field
 from workbench.core.json_views import validated
 from workbench.core.models import Project, Role
 
@@ -22,7 +23,7 @@ class UsageQuerySerializer(serializers.Serializer):
     column = serializers.ChoiceField(
         COLUMNS, default="", help_text="By default UPOS where a corpus has it, else XPOS."
     )
-    entry = serializers.IntegerField(default=None, min_value=1, max_value=2**62)
+    entry = id_field(default=None)
 
 
 class PlanSerializer(UsageQuerySerializer):

@@ -1,5 +1,6 @@
 """Search in the REST API. The page takes the same parameters."""
 
+from functools import partial
 from typing import Any
 
 from drf_spectacular.utils import extend_schema, inline_serializer
@@ -13,19 +14,19 @@ from annotation.review.scope import Scope
 from annotation.search.adopting import adopt
 from annotation.search.searching import GROUPS, Search
 from workbench.core.api.base import ProjectViewSet
+from workbench.core.api.fields import LARGEST_ID
 from workbench.core.json_views import validated
 from workbench.core.models import Role
 
-
-def id_field(help_text: str) -> serializers.IntegerField:
-    return serializers.IntegerField(default=None, min_value=0, max_value=2**62, help_text=help_text)
+# Unlike an id, these may be 0, where a search starts.
+bound = partial(serializers.IntegerField, default=None, min_value=0, max_value=LARGEST_ID)
 
 
 class SearchSerializer(serializers.Serializer):
     q = serializers.CharField(help_text="Such as `lemma:take ... into account`.")
-    corpus = id_field("By default, all.")
-    after = id_field("An earlier answer's `stopped_at`, to search on from there.")
-    until = id_field("An earlier answer's `stopped_at`, to get the same hits again.")
+    corpus = bound(help_text="By default, all.")
+    after = bound(help_text="An earlier answer's `stopped_at`, to search on from there.")
+    until = bound(help_text="An earlier answer's `stopped_at`, to get the same hits again.")
     group = serializers.ChoiceField(list(GROUPS), default="words")
     only = serializers.CharField(default="", allow_blank=True, help_text="The name of one group.")
 
