@@ -53,7 +53,8 @@ def spread(
     _use(edit, [entity], _suggested(edit))
     project = edit.scope.project
     group = load_group(project, ((m["sentence"], m["start"]) for m in mentions))
-    suggested, answers = suggested_in(project, (item.sentence for item, _ in group)), []
+    suggested = suggested_in(project, (item.sentence for item, _ in group))
+    answers: list[Answer] = []
     for item, places in group:
         given = [Entity(place, place + len(words), type) for place in places]
         if any(item.sentence.forms[each.start : each.end] != words for each in given):

@@ -44,8 +44,8 @@ def write(
     if format == "ptb":
         return (f"{text}\n\n" for pair in sentences if (text := _brackets(*pair)))
     if format in ("iob2", "jsonl"):
-        text = iob_text if format == "iob2" else tagged_json
-        return (text(sentence, sentence.entities) for sentence, _ in sentences if sentence.forms)
+        lines = iob_text if format == "iob2" else tagged_json
+        return (lines(sentence, sentence.entities) for sentence, _ in sentences if sentence.forms)
     return _table(sentences, _columns_for(format, layouts))
 
 
@@ -86,14 +86,17 @@ def _with_strong_mwes(sentence: Sentence, codes: Sequence[str]) -> str:
     table = [row.copy() for row in sentence.table]
     words, smwe = list(compress(table, sentence.is_word)), CONLLULEX.index("SMWE")
     places: list[list[str]] = [[] for _ in words]
+    opened: list[list[str]] = [[] for _ in words]  # the categories of the MWEs that start there
     taken = {cell.partition(":")[0] for cell in sentence.column("WMWE")}
     numbers = (number for number in count(1) if str(number) not in taken)
     for number, (positions, category) in zip(numbers, decode(codes), strict=False):
         for rank, position in enumerate(positions, 1):
             places[position].append(f"{number}:{rank}")
-            words[position][smwe + 1] = category if rank == 1 else EMPTY
-    for row, listed in zip(words, places, strict=True):
+        opened[positions[0]].append(category)
+    for row, listed, categories in zip(words, places, opened, strict=True):
         row[smwe] = ";".join(listed) or EMPTY
+        if listed:
+            row[smwe + 1] = ";".join(categories) or EMPTY
     return with_table(sentence, table).rows
 
 

@@ -22,7 +22,9 @@ class Habits(NamedTuple):
 
     @classmethod
     def of(cls, lines: Iterable[str]) -> "Habits":
-        tags, spans, labels = [], {}, {}
+        tags: list[Any] = []
+        spans: dict[str, Any] = {}
+        labels: dict[str, str] = {}
         for record in map(json.loads, lines):
             if key := records.tag_key(record):
                 tags += record[key]
