@@ -85,9 +85,9 @@ def copied(kept, **variables):
 def alone(annotators, screens, whole_page=False):
     """Each one's times, by kind of request, with nothing else going on."""
 
-    def rest(annotator):
+    def rest():
         time.sleep(0.1)
-        until(lambda: annotator.installation.query(BUSY) == [(0,)])
+        until(lambda: all(each.installation.query(BUSY) == [(0,)] for each in annotators))
 
     for annotator in annotators:
         annotator.open()
@@ -95,7 +95,7 @@ def alone(annotators, screens, whole_page=False):
         for annotator in annotators:
             if number == WARMING_SCREENS:
                 annotator.seconds.clear()
-            rest(annotator)
+            rest()
             if whole_page:
                 annotator.load_page()
                 annotator.open_entry(annotator.installation.query(FREQUENT)[0][0])
