@@ -17,7 +17,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from workbench.core import logs, outages, storage
-from workbench.core.errors import UserError
+from workbench.core.errors import UserError, storable
 from workbench.core.jobs.kinds import KINDS, Result, taking_turns
 from workbench.core.jobs.queueing import send
 from workbench.core.models import Job, Project
@@ -66,7 +66,7 @@ class Run:
 
     def log(self, line: str) -> None:
         if len(self._log) <= LOG_LINES:
-            self._log.append(_storable(line) if len(self._log) < LOG_LINES else "… and more.")
+            self._log.append(storable(line) if len(self._log) < LOG_LINES else "… and more.")
 
     @contextmanager
     def still_current(self) -> Iterator[None]:
@@ -182,20 +182,20 @@ def _attempt(run: Run) -> None:
         _give_up(run, partial(run.finish, Job.State.CANCELLED))
         raise
     except UserError as error:
-        _give_up(run, partial(run.finish, Job.State.FAILED, error=_storable(str(error))))
+        _give_up(run, partial(run.finish, Job.State.FAILED, error=storable(str(error))))
     except Exception as error:
         outages.log(logger, f"Job {job.pk} failed", error)
         outage = outages.outage_in(error)
         if outage and outage.passes and job.has_another_chance:
             _give_up(run, partial(run.requeue, lost=True))
         else:
-            cause = outage.message if outage else _storable(f"{type(error).__name__}: {error}")
+            cause = outage.message if outage else storable(f"{type(error).__name__}: {error}")
             _give_up(run, partial(run.finish, Job.State.FAILED, error=cause))
 
 
 def _give_up(run: Run, record: Callable[[], None]) -> None:
     """Clear up, and record how the attempt ended. A worker waits until the database lets it."""
-    steps = [partial(discard, run.job), record]
+    steps: list[Callable[[], None]] = [partial(discard, run.job), record]
     while (steps := [step for step in steps if _is_held_up(step)]) and not run.job.foreground:
         time.sleep(HEARTBEAT_SECONDS)
     if record in steps:
@@ -218,11 +218,6 @@ def _reconnect_if_dropped() -> None:
     """A connection may lie idle for hours of training, and its loss must not cost that work."""
     if not connection.in_atomic_block:
         connection.close_if_unusable_or_obsolete()
-
-
-def _storable(text: str) -> str:
-    """Messages quote users' files and their names, which can hold what no database takes."""
-    return text.replace("\0", "\ufffd").encode(errors="replace").decode()
 
 
 def discard(job: Job) -> None:
