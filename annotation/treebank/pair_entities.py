@@ -4,6 +4,7 @@ The two files often come from different releases, so sentences are matched by th
 their order, and entities are carried across another tokenisation by their characters.
 """
 
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, chain
@@ -65,11 +66,14 @@ def _carried(tagged: Sentence, to: Sentence) -> Annotation:
     """An entity whose edge falls inside one of the new words leaves its words undecided."""
     old, new = [0, *_ends(tagged)], [0, *_ends(to)]
 
-    def words(start: int, end: int) -> list[int]:
-        return [p for p in range(len(to.forms)) if new[p] < old[end] and old[start] < new[p + 1]]
+    def words(start: int, end: int) -> range:
+        return range(bisect_right(new, old[start]) - 1, bisect_left(new, old[end]))
 
     entities = []
     undecided = {p for word in tagged.entities.undecided for p in words(word, word + 1)}
+    # Punctuation has no letters to go by, so it follows the words that it touches.
+    edges = {edge for word in tagged.entities.undecided for edge in old[word : word + 2]}
+    undecided |= {p for p in range(len(to.forms)) if new[p] == new[p + 1] and new[p] in edges}
     for start, end, category in tagged.entities.entities:
         found = words(start, end)
         if found and (new[found[0]], new[found[-1] + 1]) == (old[start], old[end]):

@@ -1,7 +1,6 @@
 """Cutting running text into sentences and words, much as the Penn Treebank and UD English do."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from unicodedata import normalize
 
 import regex
 from syntok import segmenter
@@ -11,6 +10,7 @@ from annotation.treebank.faults import TOO_LONG
 from annotation.treebank.read import detect_format, read
 from annotation.treebank.sentence import EMPTY, NO_SPACE, Sentence, from_words
 from annotation.treebank.write import ENDINGS
+from lexicon.sources.keys import normalised
 from workbench.core.inputs import InputFile, Progress
 from workbench.core.limits import LIMITS
 
@@ -42,7 +42,7 @@ def read_words(file: InputFile, read_as: str, progress: Progress) -> Iterator[Se
 
 def running_text(lines: Iterable[str]) -> Iterator[Sentence]:
     for paragraph in _paragraphs(lines):
-        for tokens in segmenter.segment(TOKENIZER.tokenize(normalize("NFC", paragraph))):
+        for tokens in segmenter.segment(TOKENIZER.tokenize(normalised(paragraph))):
             words = _rejoined([token for token in tokens if token.value.strip()])
             for start in range(0, len(words), LIMITS.sentence_words):
                 yield _sentence(words[start : start + LIMITS.sentence_words])

@@ -36,7 +36,7 @@ def detect_format(file: InputFile) -> Format | None:
         return "iob"
     if first and re.match(r"[0-9][0-9.-]*\t", first[1]) and file.ending not in IOB_ENDINGS:
         return "conllu"
-    if first and re.match(r"\(\s*[^\s()]*\s*(?:\(|$|\S+\)$)", first[1]):
+    if first and re.match(r"\(\s*+[^\s()]*+\s*+(?:\(|$|\S+\)$)", first[1]):
         return "brackets"
     if first and file.ending in IOB_ENDINGS:
         return "iob"

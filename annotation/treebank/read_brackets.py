@@ -144,6 +144,8 @@ def _scan(text: str, first: re.Match[str]) -> Scan:
                 scan.fault = NEVER_CLOSED
         elif kind == "stray":
             scan.fault = f"“{token[0][:20]}” is not part of a (TAG word) pair in a tree."
+        if scan.fault in (TOO_DEEP, TOO_LONG):  # No other tree starts in what has been scanned.
+            scan.end = token.end()
         if scan.fault:
             return scan
         if not depth:

@@ -166,15 +166,12 @@ def _from_tags(tags: list[Any] | None, length: int, names: dict[int, str]) -> An
 
 def _span(item: Any) -> Entity:
     """spaCy's and doccano's triples, or Prodigy's, doccano's and Label Studio's objects."""
-    if isinstance(item, dict):
-        label = item.get("label") or item.get("type") or item["labels"][0]
-        item = [item.get(edge, item.get(f"{edge}_offset")) for edge in ("start", "end")] + [label]
+    *edges, label = records.span_parts(item)
     # A table that has been through pandas or a spreadsheet has 3.0 or "3".
-    start, end = (int(float(n)) if WHOLE.fullmatch(str(n)) else -1 for n in item[:2])
-    [label] = item[2:]
+    start, end = (int(float(n)) if WHOLE.fullmatch(str(n)) else -1 for n in edges)
     if not 0 <= start < end:
         raise Invalid("a span needs a “start” and a later “end”, both whole numbers.")
-    return Entity(start, end, "_".join(label.split()))
+    return Entity(start, end, records.category_of(label))
 
 
 def _on_words(span: Entity, places: list[Place]) -> Entity:

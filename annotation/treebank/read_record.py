@@ -42,6 +42,8 @@ def sentence_of(record: Record) -> Sentence:
     source = _source(record)
     revised = {(t["position"], t["field"]): t["value"] for t in record.get("revised_tags", [])}
     sentence = with_tags(source, revised)
+    if source.tree:
+        _check_tree(sentence)
     occurrences = record.get("occurrences", [])
     if all(o["label"] == o["imported"] for o in occurrences):
         return sentence
@@ -61,8 +63,6 @@ def _source(record: Record) -> Sentence:
     sentence = _with_columns(rows, tree, record.get("columns", []))
     if rows and (fault := find_fault(sentence)):
         raise Invalid(fault[1])
-    if tree:
-        _check_tree(sentence)
     return sentence
 
 
@@ -78,12 +78,12 @@ def _with_columns(rows: str, tree: str, names: list[str]) -> Sentence:
 
 
 def _check_tree(sentence: Sentence) -> None:
-    steps = (
-        {"open": 1, "close": -1}.get(t.lastgroup or "", 0)
-        for t in trees.TOKEN.finditer(sentence.tree)
-    )
-    depths = [0, *accumulate(steps)]
-    if max(depths) > LIMITS.tree_depth:
+    kinds = [t.lastgroup for t in trees.TOKEN.finditer(sentence.tree) if t.lastgroup != "comment"]
+    depths = list(accumulate((kind == "label") - (kind == "close") for kind in kinds))
+    if max(depths, default=0) > LIMITS.tree_depth:
         raise Invalid(TOO_DEEP)
-    if min(depths) or depths[-1] or len(sentence.leaves.words) != len(sentence.forms):
+    if len(sentence.forms) > LIMITS.sentence_words:
+        raise Invalid(TOO_LONG)
+    whole = "stray" not in kinds and depths[-1:] == [0] and min(depths[:-1], default=1) > 0
+    if not whole or len(sentence.leaves.words) != len(sentence.forms):
         raise Invalid("its tree is not a whole tree of its words.")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, cycle
 
 from annotation.treebank import trees
 from annotation.treebank.caching import cached_property
@@ -245,8 +245,8 @@ def _strong_code(cell: str, category: str) -> str:
     """STREUSLE writes `2:1` for the first word of MWE 2, and has the category on that word."""
     if cell == EMPTY:
         return NONE
-    places = (item.partition(":") for item in cell.split(";"))
-    return ";".join(f"{n}:{category}" if rank == "1" else n for n, _, rank in places)
+    places, names = (item.partition(":") for item in cell.split(";")), cycle(category.split(";"))
+    return ";".join(f"{n}:{next(names)}" if rank == "1" else n for n, _, rank in places)
 
 
 def from_words(forms: Sequence[str], **columns: Sequence[str]) -> Sentence:

@@ -1,10 +1,11 @@
 """What a tag dictionary holds: for each form, the analyses that it can have."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
+
+from lexicon.sources.keys import normalised
 
 # Hebrew points and accents; Arabic short vowels, shadda, sukun, dagger alef and tatweel.
 VOWEL_MARKS = re.compile(
@@ -30,7 +31,7 @@ TagDictionary = Mapping[str, Sequence[Analysis]]  # by `lookup_key`
 
 def lookup_key(form: str) -> str:
     """The form uncapitalised, and without the vowel marks that Arabic and Hebrew text leaves out."""
-    bare = VOWEL_MARKS.sub("", unicodedata.normalize("NFC", form)).replace("ٱ", "ا")
+    bare = VOWEL_MARKS.sub("", normalised(form)).replace("ٱ", "ا")
     return uncapitalised(bare) or form
 
 

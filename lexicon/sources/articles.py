@@ -1,11 +1,10 @@
 """From dictionary pages to entries: a page that only points to another becomes its variant."""
 
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
-from lexicon.sources.keys import match_key
+from lexicon.sources.keys import match_key, normalised
 from lexicon.sources.records import EntryRecord, ReadingRecord
 from lexicon.sources.survey import MAX_HEADWORD, Survey
 
@@ -54,7 +53,7 @@ def page_url(host: str, title: str) -> str:
 
 def expression(text: str) -> str:
     """A headword or variant in the one form in which it is stored: composed, with single spaces."""
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+    return normalised(" ".join(text.split()))
 
 
 def unique(items: list[str]) -> list[str]:

@@ -1,8 +1,8 @@
 """Category names as people and tools write them, and the choice of categories to import."""
 
-import unicodedata
 from functools import lru_cache
 
+from lexicon.sources.keys import normalised
 from lexicon.sources.records import CATEGORIES, FUNCTION_CATEGORIES
 from workbench.core.errors import UserError
 
@@ -44,7 +44,7 @@ SEPARATORS = str.maketrans("._-", "   ")
 
 @lru_cache(maxsize=1024)
 def known_category(typed: str) -> str | None:
-    folded = unicodedata.normalize("NFKC", typed).lower().translate(SEPARATORS)
+    folded = normalised(typed, "NFKC").lower().translate(SEPARATORS)
     return NAMES.get(" ".join(folded.split()))
 
 

@@ -2,13 +2,14 @@
 
 import csv
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
 
 from lexicon.sources.analyses import LONGEST_FORM, Analysis, Features
 from lexicon.sources.json_lines import json_object, misshapen
 from lexicon.sources.kaikki import NOT_FORMS, Record
+from lexicon.sources.keys import normalised
 from lexicon.sources.languages import codes
 from lexicon.sources.sheets import workbook_sheets
 from lexicon.sources.tag_sets import POS, categorised
@@ -47,7 +48,7 @@ def read_analyses(
 
 def analysis(form: str, lemma: str, features: Features) -> Analysis:
     """Checked, and spelled as it is stored."""
-    form, lemma = (unicodedata.normalize("NFC", text.strip()) for text in (form, lemma))
+    form, lemma = (normalised(text.strip()) for text in (form, lemma))
     made = Analysis(form, "" if lemma in NO_VALUE else lemma, features)
     if not form or not features:
         raise UserError("An analysis needs a form and at least one feature.")
@@ -59,7 +60,7 @@ def analysis(form: str, lemma: str, features: Features) -> Analysis:
 
 def parse_features(text: str) -> Features:
     """`Case=Nom|Number=Sing`, or bare tags such as `N;NOM;SG`."""
-    items = (item.strip() for item in re.split(r"[|;]|\s+(?=[^\s=|;]+=)", text))
+    items = (item.strip() for item in re.split(r"[|;]|\s(?=[^\s=|;]+=)", text))
     parts = [item.partition("=") for item in items if item not in NO_VALUE]
     if any(equals and not (name and value) for name, equals, value in parts):
         raise UserError(f"“{text[:100]}” is not of the form Case=Nom|Number=Sing, or N;NOM;SG.")
@@ -117,10 +118,16 @@ def _table(file: InputFile, rows: Rows) -> Iterator[Analysis]:
         row = dict(zip(names, cells, strict=False))
         form, lemma, text = (row.pop(name, "") for name in ("form", "lemma", "features"))
         named = [f"{name}={cell}" for name, cell in row.items() if name and cell not in NO_VALUE]
-        try:
+        with _located(file, number):
             yield analysis(form, lemma, parse_features("|".join([text, *named])))
-        except UserError as error:
-            raise file.error(str(error), number) from None
+
+
+@contextmanager
+def _located(file: InputFile, number: int) -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        raise file.error(str(error), number) from None
 
 
 def _header(cells: list[str], first: bool) -> list[str]:
@@ -156,7 +163,8 @@ def _kaikki(file: InputFile, lines: Iterable[tuple[int, str]], language: str) ->
                 features = tuple(sorted({(POS, record["pos"].strip()), *categorised(tags)}))
                 # A phrase can never be the form of one word.
                 if form not in NO_FORM and " " not in form and len(form) <= LONGEST_FORM:
-                    yield analysis(form, record["word"][:LONGEST_FORM], features)
+                    with _located(file, number):
+                        yield analysis(form, record["word"][:LONGEST_FORM], features)
 
 
 def _inflections(record: Record) -> Iterator[tuple[str, list[str]]]:

@@ -116,8 +116,9 @@ class DumpReader:
             article = None
             if wiki.may_hold_entry(page):
                 title, text = dump.read(page, offset, place)
-                article = wiki.reader.read(expression(title), text)
-            if article and self.survey.admits(article.title, dump.file):
+                if self.survey.admits(title := expression(title), dump.file):
+                    article = wiki.reader.read(title, text)
+            if article:
                 article.source, article.revision = site.host or dump.file.name, number or None
                 article.url = page_url(site.host, article.title) if site.host else ""
                 wiki.add(key, (moment, number), article)
@@ -135,10 +136,11 @@ def _pages(
     batch: Batch, site: Site, titles: re.Pattern[bytes]
 ) -> Iterator[tuple[bytes, bytes, int]]:
     """The title, XML and offset of each page in the main namespace whose title matches."""
-    data = batch.data
-    for title in titles.finditer(data):
-        start = max(data.rfind(b"<page", 0, title.start()), 0)
-        page = data[start : data.find(b"</page>", title.end()) + len(b"</page>")]
+    data, end = batch.data, 0
+    while title := titles.search(data, end):
+        start = max(data.rfind(b"<page", end, title.start()), end)
+        end = data.find(b"</page>", title.end()) + len(b"</page>")
+        page = data[start:end]
         if b"<ns>0</ns>" in page or _in_main_namespace(title[1], page, site):
             yield title[1], page, batch.offset + start
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Literal, cast
 
 from lexicon.sources.json_lines import json_object
-from workbench.core.inputs import InputFile
+from workbench.core.inputs import ZIP, InputFile
 
 Format = Literal["dump", "page", "kaikki", "export", "workbook", "text"]
 
@@ -41,7 +41,7 @@ def recognise(file: InputFile) -> tuple[Format, InputFile]:
     """The format, and the file with the encoding to read it in: XML states its own."""
     with file.open() as (stream, _):
         head = stream.read(HEAD_BYTES)
-    if head.startswith(b"PK\x03\x04"):
+    if head.startswith(ZIP):
         return "workbook", file
     for signature, cause in SIGNATURES.items():
         if head.startswith(signature):
@@ -56,8 +56,9 @@ def recognise(file: InputFile) -> tuple[Format, InputFile]:
 
 def _usable(file: InputFile, declared: str) -> str:
     try:
+        "".encode(declared)
         name = codecs.lookup(declared).name
-    except LookupError:
+    except (LookupError, ValueError):
         raise file.error(f"the XML declares an unknown encoding, “{declared}”.", 1) from None
     # A declaration that could be read byte by byte is not in UTF-16, whatever it says.
     return "utf-8" if name.startswith("utf") else name

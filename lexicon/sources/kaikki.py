@@ -8,7 +8,7 @@ from lexicon.sources.categories import category
 from lexicon.sources.json_lines import json_object, misshapen
 from lexicon.sources.languages import codes, english_names
 from lexicon.sources.records import EntryRecord
-from lexicon.sources.survey import Survey, Wanted
+from lexicon.sources.survey import MAX_CATEGORY, Survey, Wanted
 from workbench.core.inputs import InputFile, Progress
 
 Record = dict[str, Any]
@@ -60,7 +60,7 @@ class KaikkiReader:
                     title, Article(title, redirect=expression(record["redirect"]))
                 )
             return
-        title, pos = expression(record["word"]), category(record.get("pos") or "")
+        title, pos = expression(record["word"]), category(record.get("pos") or "")[:MAX_CATEGORY]
         self.survey.languages[_language(record)] += 1
         wanted = self._in_language(record) and self.wanted.has_reading(title, pos)
         if wanted and self.survey.admits(title, file, line):
@@ -110,9 +110,9 @@ def _senses(record: Record, pos: str) -> list[Sense]:
     target = expression(pointers[0]["word"]) if pointers and SHORTENINGS.isdisjoint(tags) else ""
     inflected = bool(target and record.get("form_of"))
     glosses = record.get("glosses") or [""]
-    return [
-        Sense(pos, _text(gloss), [*labels], [*examples], target, inflected) for gloss in glosses
-    ]
+    senses = [Sense(pos, _text(gloss), target=target, inflected=inflected) for gloss in glosses]
+    senses[0].labels, senses[0].examples = labels, examples
+    return senses
 
 
 def _is_form(form: Record, headword: str) -> bool:

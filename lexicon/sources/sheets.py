@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import warnings
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from lexicon.sources.categories import known_category
@@ -16,6 +17,8 @@ DELIMITERS = "\t;,|"
 # Stands in where there is one column, so that a CSV file's quotes are still read.
 NO_DELIMITER = "\x1f"
 SAMPLE_LINES = 200
+# A workbook gives each cell its place, so a few bytes can put one very far out.
+LAST_ROW, LAST_COLUMN = 1 << 20, 256
 
 
 @dataclass
@@ -68,14 +71,22 @@ def workbook_sheets(file: InputFile) -> list[Sheet]:
                 if page.sheet_state == "visible":
                     # Some programs state a size that is wrong, or that spans the whole grid.
                     page.reset_dimensions()
-                    sheets.append(sheet := Sheet(page.title, [], []))
-                    for number, values in enumerate(page.iter_rows(values_only=True), 1):
-                        sheet.add(number, ["" if value is None else str(value) for value in values])
+                    sheets.append(_sheet_of(page.title, page.iter_rows(values_only=True)))
     # openpyxl passes on whatever its zip and XML readers raise.
     except Exception:
         cause = "this is not an Excel workbook, or it is damaged. Save the list as .xlsx or CSV."
         raise file.error(cause) from None
     return [sheet for sheet in sheets if sheet.rows]
+
+
+def _sheet_of(name: str, rows: Iterable[Sequence[object]]) -> Sheet:
+    sheet = Sheet(name, [], [])
+    for number, values in enumerate(rows, 1):
+        if number > LAST_ROW:
+            raise ValueError("Excel has no such row.")
+        if values:
+            sheet.add(number, ["" if cell is None else str(cell) for cell in values[:LAST_COLUMN]])
+    return sheet
 
 
 def _quoted_sheet(file: InputFile, lines: list[str], delimiter: str, lenient: bool) -> Sheet:

@@ -31,7 +31,7 @@ HIDDEN = re.compile(
 )
 PLAIN_LINK = re.compile(r"\[\[(?:[^\[\]{}|<:]*\|)?([^\[\]{}|<:=#]+)\]\]")
 FLAT_TEMPLATE = re.compile(r"\{\{([^{}]+)\}\}")
-LINK_TARGET = re.compile(r"\[\[([^\[\]|#:]+)[^\[\]]*\]\]")
+LINK_TARGET = re.compile(r"\[\[([^\[\]|#:]++)[^\[\]]*\]\]")
 UNSHOWN_LINK = re.compile(
     r"(?i)\s*(category|cat|file|image|catégorie|fichier|kategorie|datei|bild):"
 )
@@ -42,11 +42,12 @@ LEFTOVERS = re.compile(
     r"'{5}|'{2,3}(?!')|\{\{|\}\}|\[\[|\]\]|</?(?:span|small|su[bp]|[biu])\b[^<>]*>"
 )
 UNTIDY = re.compile(r"[^A-Za-z0-9 -]")
-ENTITY = re.compile(r"&#?\w+;")
+ENTITY = re.compile(r"&#?\w{1,32};")
 LOOSE_PUNCTUATION = re.compile(r" ?\( ?\)| (?=[,.](?: |$)|\))|(?<=\() |^[,;:.] |^[,;:.]$")
 INVISIBLE = str.maketrans(dict.fromkeys("\u200b\u200e\u200f\u00ad\ufeff"))
 # The parser's time grows faster than its input on unclosed markup. No real definition is as long.
-MAX_PARSED = 5_000
+MAX_PARSED, MAX_UNCLOSED = 5_000, 10
+PAIRS = (("{{", "}}"), ("[[", "]]"), ("<", ">"))
 
 
 def uncommented(text: str) -> str:
@@ -95,6 +96,8 @@ def pieces(text: str, expand: Expand) -> list[Piece]:
 
 
 def parsed_pieces(text: str, expand: Expand) -> list[Piece]:
+    if any(text.count(start) - text.count(end) > MAX_UNCLOSED for start, end in PAIRS):
+        return [text]
     return _pieces(mwparserfromhell.parse(text, skip_style_tags=True), expand)
 
 

@@ -22,6 +22,7 @@ from workbench.core.limits import LIMITS, variable
 Progress = Callable[[int, int], None]
 
 COMPRESSED = (".gz", ".bz2", ".xz")
+ZIP = b"PK\x03\x04"
 CHUNK_BYTES = 1 << 18
 UNREADABLE: tuple[Any, ...] = (OSError, lzma.LZMAError, zlib.error, IsalError)
 
@@ -81,6 +82,8 @@ class InputFile:
             decoder = io.IncrementalNewlineDecoder(self._decoder(), translate=True)
             while True:
                 data = stream.read(CHUNK_BYTES)
+                if not lines and data.startswith(ZIP):
+                    raise self.error("this is a zip or Office file. Unpack it, or save it as text.")
                 try:
                     text = decoder.decode(data, final=not data)
                 except UnicodeError as error:
@@ -122,7 +125,7 @@ class InputFile:
         try:
             "".encode(self.encoding)
             name = codecs.lookup(self.encoding).name
-        except LookupError:
+        except (LookupError, ValueError):
             raise UserError(f"“{self.encoding}” is not an encoding. Try utf-8 or cp1252.") from None
         return codecs.getincrementaldecoder("utf-8-sig" if name == "utf-8" else name)()
 

@@ -8,7 +8,7 @@ from lexicon.sources.articles import Article, expression
 from lexicon.sources.survey import Wanted
 from lexicon.sources.wikitext import uncommented
 
-REDIRECT = re.compile(r"\s*#(?:REDIRECT(?:ION)?|WEITERLEITUNG)\s*:?\s*\[\[([^\[\]|#]+)", re.I)
+REDIRECT = re.compile(r"\s*#(?:REDIRECT(?:ION)?|WEITERLEITUNG)\s*+:?\s*\[\[([^\[\]|#]+)", re.I)
 LITERAL_USE = re.compile(r"\{\{\s*&(?:amp;)?(?:lit|oth)\s*[|}]")
 
 

@@ -117,7 +117,7 @@ def _labels(template: Template) -> list[str]:
 
 
 def _linked(line: str) -> list[str]:
-    return link_targets(re.sub(r"\{\{(?:lien|l)\|([^{}|]+)[^{}]*\}\}", r"[[\1]]", line))
+    return link_targets(re.sub(r"\{\{(?:lien|l)\|([^{}|]++)[^{}]*\}\}", r"[[\1]]", line))
 
 
 FRENCH = Edition(LANGUAGE_HEADING, lambda code: frozenset({code}), HEADINGS, read_language)

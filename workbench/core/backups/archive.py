@@ -4,6 +4,7 @@ A line of a table is a JSON list of rows, and a row a list of values in the mani
 """
 
 import json
+import lzma
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,6 +22,8 @@ FILES = "files/"
 BACKUPS = "backups"
 # Folders of the storage that a backup leaves out. Downloads can be fetched again.
 LEFT_OUT = (BACKUPS, "downloads", "scratch")
+# zipfile raises a RuntimeError for a password, or for a method of compression that it lacks.
+DAMAGED = (BadZipFile, zlib.error, lzma.LZMAError, EOFError, KeyError, ValueError, RuntimeError)
 
 
 class Table(TypedDict):
@@ -72,6 +75,25 @@ def stored_files(folder: str = "") -> Iterator[str]:
             yield from stored_files(f"{folder}{name}/")
 
 
+def _is_sound(manifest: dict[str, Any]) -> bool:
+    tables, steps = manifest["tables"], manifest["migrations"]
+    return (
+        isinstance(manifest["created"], str)
+        and _is_list(steps, list)
+        and all(_is_list(step, str) and len(step) == 2 for step in steps)
+        and isinstance(tables, dict)
+        and _is_list(list(tables.values()), dict)
+        and all(_is_list(t["columns"], str) and isinstance(t["rows"], int) for t in tables.values())
+        and _is_list(manifest["missing"], str)
+        and _is_list(manifest["files"], str)
+        and not any({"", ".."}.intersection(name.split("/")) for name in manifest["files"])
+    )
+
+
+def _is_list(value: object, of: type) -> bool:
+    return isinstance(value, list) and all(isinstance(item, of) for item in value)
+
+
 @contextmanager
 def opened(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
     try:
@@ -81,8 +103,10 @@ def opened(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
                 raise InputError(str(path), "this zip file is not a backup of MWE Workbench.")
             if manifest["format"] != FORMAT:
                 raise InputError(str(path), "a later version of MWE Workbench made this backup.")
+            if not _is_sound(manifest):
+                raise BadZipFile(f"a field of {MANIFEST} has the wrong form")
             yield archive, manifest  # type: ignore[misc]
-    except (BadZipFile, zlib.error, EOFError, KeyError, ValueError) as error:
+    except DAMAGED as error:
         cause = f"this is not a backup, or it is damaged or cut short ({error})."
         raise InputError(str(path), cause) from None
     except OSError as error:
