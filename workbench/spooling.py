@@ -1,15 +1,17 @@
-"""Waitress keeps a large request in a temporary file, and with no room would just hang up."""
+"""Uploads that waitress cannot take, for their size or for a full disk, get a plain answer."""
 
 import json
 from contextlib import suppress
+from http import HTTPStatus
 from typing import Any
 
 from waitress.buffers import OverflowableBuffer
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
-from waitress.utilities import Error
+from waitress.utilities import Error, RequestEntityTooLarge
 
 from workbench.core import outages
+from workbench.core.limits import UPLOAD_TOO_LARGE
 
 
 class _Spool(OverflowableBuffer):
@@ -30,12 +32,10 @@ class _Spool(OverflowableBuffer):
             self.buf, self.is_full = None, True
 
 
-class _NoRoom(Error):
-    code, reason = outages.DISK_FULL.status, "Insufficient Storage"
-
-    def __init__(self, *, as_json: bool) -> None:
-        super().__init__(outages.DISK_FULL.message)
-        self._as_json = as_json
+class _Refusal(Error):
+    def __init__(self, status: int, message: str, *, as_json: bool) -> None:
+        super().__init__(message)
+        self.code, self.reason, self._as_json = status, HTTPStatus(status).phrase, as_json
 
     def to_response(self, ident: str | None = None) -> Any:
         kind = "application/json" if self._as_json else "text/plain; charset=utf-8"
@@ -54,8 +54,14 @@ class _Parser(HTTPRequestParser):
     def received(self, data: bytes) -> int:
         taken = super().received(data)
         if self.completed and self._spool is not None and self._spool.is_full:
-            self.error = _NoRoom(as_json="text/html" not in self.headers.get("ACCEPT", ""))
+            self._refuse(outages.DISK_FULL.status, outages.DISK_FULL.message)
+        elif isinstance(self.error, RequestEntityTooLarge):
+            self._refuse(self.error.code, UPLOAD_TOO_LARGE)
         return taken
+
+    def _refuse(self, status: int, message: str) -> None:
+        as_json = "text/html" not in self.headers.get("ACCEPT", "")
+        self.error = _Refusal(status, message, as_json=as_json)
 
 
 class Channel(HTTPChannel):

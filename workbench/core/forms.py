@@ -8,6 +8,7 @@ from django import forms
 from django.forms.renderers import TemplatesSetting
 
 from workbench.core.errors import UserError
+from workbench.core.limits import LIMITS, UPLOAD_TOO_LARGE
 
 
 class Renderer(TemplatesSetting):
@@ -20,7 +21,10 @@ class MultipleFileInput(forms.FileInput):
 
 
 class MultipleFileField(forms.FileField):
-    widget = MultipleFileInput
+    # The server hangs up on a larger upload, and a browser then shows none of its answer.
+    widget = MultipleFileInput(
+        {"data-limit": LIMITS.upload_bytes, "data-too-large": UPLOAD_TOO_LARGE}
+    )
 
     def clean(self, data: Any, initial: Any = None) -> list[Any]:
         clean_one = super().clean

@@ -25,3 +25,7 @@ LIMITS = Limits(
         if variable(f.name) in os.environ
     }
 )
+UPLOAD_TOO_LARGE = (
+    f"The upload is larger than the limit of {LIMITS.upload_bytes:,} bytes "
+    f"({variable('upload_bytes')}). Compress it, or import it with a command."
+)

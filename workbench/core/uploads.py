@@ -11,13 +11,12 @@ from pathlib import Path, PurePosixPath
 
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 
 from workbench.core import storage
-from workbench.core.errors import InputError
+from workbench.core.errors import InputError, UserError
 from workbench.core.inputs import InputFile
-from workbench.core.limits import LIMITS, variable
+from workbench.core.limits import LIMITS, UPLOAD_TOO_LARGE
 from workbench.core.models import Job
 from workbench.core.models.jobs import FILES_KEPT
 
@@ -27,10 +26,8 @@ FOLDER = "uploads"
 
 
 def store(files: Sequence[File]) -> list[Reference]:
-    for file in files:
-        if file.size > LIMITS.upload_bytes:
-            limit = f"{filesizeformat(LIMITS.upload_bytes)} ({variable('upload_bytes')})"
-            raise InputError(file.name or "", f"the file is larger than the limit of {limit}.")
+    if sum(file.size for file in files) > LIMITS.upload_bytes:
+        raise UserError(UPLOAD_TOO_LARGE)
     return list(map(_store, files))
 
 

@@ -9,6 +9,13 @@ document.addEventListener("change", (event) => {
   if (event.target.form?.hasAttribute("data-submit-on-change")) event.target.form.requestSubmit();
 });
 
+document.addEventListener("change", ({ target }) => {
+  if (!target.dataset.tooLarge) return;
+  const bytes = [...target.files].reduce((sum, file) => sum + file.size, 0);
+  target.setCustomValidity(bytes > Number(target.dataset.limit) ? target.dataset.tooLarge : "");
+  if (bytes) target.reportValidity();
+});
+
 document.addEventListener("click", async ({ target }) => {
   const field = document.getElementById(target.dataset.copy);
   if (!field) return;
