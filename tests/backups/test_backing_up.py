@@ -1,6 +1,7 @@
 import io
 import json
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import patch
 from zipfile import ZipFile
 
 import pytest
@@ -19,6 +20,7 @@ from tests.backups.contents import contents
 from tests.backups.keep import BACKUPS
 from workbench.core.backups import archive, stored, writing
 from workbench.core.models import Job, User
+from workbench.core.storage import Disk
 
 
 @pytest.fixture(autouse=True)
@@ -94,6 +96,26 @@ def test_it_replaces_a_backup_and_no_other_file(backup, command, write_file):
     with pytest.raises(CommandError, match="left alone"):
         command("backup", corpus)
     assert corpus.read_text() == "precious"
+
+
+def test_it_replaces_no_backup_of_another_installation(command, write_file):
+    path = write_file(BACKUPS[0].read_bytes(), "lab.zip")
+    with pytest.raises(CommandError, match="Check WORKBENCH_HOME"):
+        command("backup", path)
+    assert path.read_bytes() == BACKUPS[0].read_bytes()
+
+
+def test_it_does_not_copy_itself_and_names_a_file_that_it_cannot_read(command, settings, tmp_path):
+    (settings.MEDIA_ROOT / "backups").mkdir(parents=True)
+    with pytest.raises(CommandError, match="another folder"):
+        command("backup", settings.MEDIA_ROOT / "lab.zip")
+    assert command("backup", settings.MEDIA_ROOT / "backups" / "lab.zip")["files"] == 0
+    default_storage.save("models/locked", ContentFile(b""))
+    with (
+        patch.object(Disk, "_open", side_effect=PermissionError(13, "Permission denied")),
+        pytest.raises(CommandError, match="locked: cannot be read"),
+    ):
+        command("backup", tmp_path / "lab.zip")
 
 
 def changed(data, **values):

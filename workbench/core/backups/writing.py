@@ -17,7 +17,7 @@ from django.db.models import FileField, JSONField, Model, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
-from workbench.core import bulk, schema
+from workbench.core import bulk, schema, storage
 from workbench.core.backups import archive
 from workbench.core.backups.archive import Manifest, Table
 from workbench.core.errors import InputError
@@ -87,10 +87,11 @@ def _write_once(zipped: ZipFile, progress: Progress) -> Manifest:
 
 
 def _copy_file(zipped: ZipFile, name: str) -> bool:
-    try:
-        source = default_storage.open(name)
-    except FileNotFoundError:
-        return False
+    with storage.reporting(name, "cannot be read"):
+        try:
+            source = default_storage.open(name)
+        except FileNotFoundError:
+            return False
     # Left as they are: weights hardly shrink, and large uploads come compressed.
     with source, zipped.open(ZipInfo(archive.FILES + name), "w", force_zip64=True) as target:
         shutil.copyfileobj(source, target, 2**20)
