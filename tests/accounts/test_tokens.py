@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from django.db import OperationalError, connection
 from django.utils import timezone
 
 from tests.accounts.clients import basic, script
@@ -35,6 +36,16 @@ def test_its_last_use_is_listed(token):
     status(token["token"])
     assert basic("bob").get("/api/tokens/").json()["results"][0]["last_used"]
     assert basic("alice").get("/api/tokens/").json()["count"] == 0
+
+
+def test_it_reads_on_when_the_disk_is_full(token):
+    def refuse_writes(execute, sql, *rest):
+        if sql.startswith("UPDATE"):
+            raise OperationalError("database or disk is full")
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(refuse_writes):
+        assert status(token["token"]) == 200
 
 
 @pytest.mark.parametrize(

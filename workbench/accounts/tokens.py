@@ -1,8 +1,10 @@
 """API tokens. One acts as its owner, and is known only to them."""
 
 import secrets
+from contextlib import suppress
 from datetime import timedelta
 
+from django.db import OperationalError
 from django.utils import timezone
 
 from workbench.accounts.models import ApiToken
@@ -25,5 +27,7 @@ def use(secret: str) -> ApiToken | None:
     token = found.exclude(expires__lte=now).select_related("user").first()
     # A write for each request would make readers wait for SQLite's one writer.
     if token and (token.last_used is None or now - token.last_used > timedelta(minutes=1)):
-        ApiToken.objects.filter(pk=token.pk).update(last_used=now)
+        # A full disk must not keep a script from exporting.
+        with suppress(OperationalError):
+            ApiToken.objects.filter(pk=token.pk).update(last_used=now)
     return token
