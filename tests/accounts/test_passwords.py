@@ -157,3 +157,7 @@ def test_changing_the_email_or_the_password_takes_the_password(people, signed_in
         people.bob.refresh_from_db()
         assert (bool(people.bob.email), people.bob.check_password(NEW)) == (changed, changed)
     assert (who(bob), Attempt.objects.count()) == ("bob", 2)
+
+
+def test_signing_out_twice_does_not_lead_the_next_sign_in_back_there(db, client):
+    assert client.post("/accounts/logout/").url == "/accounts/login/"

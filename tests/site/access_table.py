@@ -9,7 +9,7 @@ SITE = """
 user      user      /
 user      user      /accounts/
 anyone    anyone    /accounts/login/
--         user      /accounts/logout/
+-         anyone    /accounts/logout/
 anyone    anyone    /accounts/setup/used/
 anyone    anyone    /accounts/join/{invitation_link}/
 -         anyone    /accounts/oidc/

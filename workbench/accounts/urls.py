@@ -1,3 +1,4 @@
+from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
@@ -7,7 +8,7 @@ from workbench.accounts.views import account, passwords, signing_in
 pages = [
     path("", account.account, name="account"),
     path("login/", signing_in.SignInView.as_view(), name="login"),
-    path("logout/", LogoutView.as_view(), name="logout"),
+    path("logout/", login_not_required(LogoutView.as_view()), name="logout"),
     path("setup/<str:token>/", signing_in.setup, name="setup"),
     path("oidc/", signing_in.oidc_start, name="oidc_start"),
     path("oidc/callback/", signing_in.oidc_callback, name="oidc_callback"),
