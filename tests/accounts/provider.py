@@ -23,13 +23,13 @@ def new_key():
 
 
 class Provider(ThreadingHTTPServer):
-    """It signs in any subject. A test may change its `claims`, or its `signing_key`."""
+    """It signs in any subject. A test may change its `claims`, `userinfo` or `signing_key`."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.issuer = f"http://127.0.0.1:{self.server_port}"
         self.key = self.signing_key = new_key()
-        self.claims, self.codes = NOOR, {}
+        self.claims, self.userinfo, self.codes = NOOR, {}, {}
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -40,9 +40,11 @@ class Handler(BaseHTTPRequestHandler):
                 "issuer": issuer,
                 "authorization_endpoint": f"{issuer}/authorize",
                 "token_endpoint": f"{issuer}/token",
+                "userinfo_endpoint": f"{issuer}/userinfo",
                 "jwks_uri": f"{issuer}/keys",
                 "id_token_signing_alg_values_supported": ["RS256"],
             },
+            "/userinfo": self.server.userinfo,
             "/keys": {"keys": [self.server.key.as_dict(private=False)]},
         }
         self.answer(200, documents.get(self.path, FORM))

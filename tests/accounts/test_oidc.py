@@ -53,6 +53,13 @@ def test_an_invited_newcomer_joins_and_can_come_back(invitation, empty_project):
     assert "only way to sign in" in client.post("/accounts/oidc/disconnect/").text
 
 
+def test_names_that_the_id_token_lacks_are_asked_for(provider, invitation):
+    provider.claims, provider.userinfo = {}, NOOR | {"sub": "1001"}
+    assert who(arrive("666", invitation=invitation)[0]) is None
+    assert who(arrive("1001", invitation=invitation)[0]) == "Noor-Haddad"
+    assert User.objects.get(username="Noor-Haddad").email == NOOR["email"]
+
+
 def test_an_invitations_last_place_goes_to_one_person(invitation):
     late = Client()
     back = way_back(late, "666", invitation=invitation)
@@ -107,7 +114,7 @@ def test_an_answer_meant_for_another_browser_is_refused(settings):
 def test_a_token_with_a_wrong_claim_or_signature_is_refused(provider, settings, claims):
     settings.OIDC_SIGN_UP = True
     if claims:
-        provider.claims = claims
+        provider.claims = NOOR | claims
     else:
         provider.signing_key = new_key()
     assert (arrive("1001")[1].status_code, Identity.objects.count()) == (400, 0)

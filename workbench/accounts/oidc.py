@@ -36,7 +36,12 @@ def begin(request: HttpRequest) -> str:
 def finish(request: HttpRequest) -> Claims:
     """What the provider vouches for, once state, signature, issuer, audience and nonce are checked."""
     with _client() as client:
-        return client.authorize_access_token(request)["userinfo"]
+        token = client.authorize_access_token(request)
+        claims = token["userinfo"]
+        # The standard lets a provider keep names and addresses out of the ID token.
+        if "email" not in claims and client.server_metadata.get("userinfo_endpoint"):
+            return {**client.userinfo(token=token), **claims}
+        return claims
 
 
 @contextmanager
@@ -89,7 +94,7 @@ def account_for(claims: Claims, invitation: Invitation | None) -> User:
     if identity := identities().filter(subject=claims["sub"]).first():
         user = identity.user
     elif invitation or settings.OIDC_SIGN_UP:
-        email = claims.get("email", "") if claims.get("email_verified") is True else ""
+        email = (claims.get("email") or "") if claims.get("email_verified") is True else ""
         user = User.objects.create_user(_free_name(claims), email[:254])
         connect(user, claims)
     else:
