@@ -32,6 +32,9 @@ def test_an_administrator_manages_accounts_but_not_with_a_token(project, people)
     fay = f"/api/users/{root.post('/api/users/', {'username': 'fay'}).json()['id']}/"
     root.post(f"{fay}memberships/", {"project": "pilot", "role": "curator"})
     assert by_token.get(fay).json()["memberships"] == [{"project": "pilot", "role": "curator"}]
+    assert {root.post("/api/users/", {"username": n}).status_code for n in ("Fay", "\uff46ay")} == {
+        400
+    }
     assert by_token.post(f"{fay}reset-link/").status_code == 403
 
     token, secret = tokens.create(people.bob, name="B")

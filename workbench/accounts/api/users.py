@@ -41,6 +41,15 @@ class UserSerializer(serializers.ModelSerializer):
         ]
         read_only_fields = ["last_login"]
 
+    def validate_username(self, given: str) -> str:
+        """As the sign-in page reads it, and unique as the other forms have it."""
+        name, own = User.normalize_username(given), self.instance
+        if isinstance(own, User) and name == own.username:
+            return name
+        if User.objects.filter(username__iexact=name).exclude(pk=getattr(own, "pk", 0)).exists():
+            raise serializers.ValidationError("A user with that username already exists.")
+        return name
+
 
 class UserViewSet(ModelViewSet, SignedInViewSet):
     """All accounts. A new one has no password until a reset link gives it one. A token only reads."""
