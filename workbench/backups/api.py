@@ -1,4 +1,4 @@
-from typing import Any, cast
+from typing import Any
 
 from django.http import FileResponse, Http404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -6,12 +6,11 @@ from rest_framework import mixins, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.viewsets import GenericViewSet
 
 from workbench.backups import service
+from workbench.core.api.base import IsAdministrator, SignedInViewSet
 from workbench.core.api.jobs import JobSerializer, accepted
 from workbench.core.backups import stored
-from workbench.core.models import User
 
 NAME = OpenApiParameter("name", str, "path")
 
@@ -22,16 +21,13 @@ class BackupSerializer(serializers.Serializer):
     created = serializers.DateTimeField()
 
 
-class BackupViewSet(mixins.ListModelMixin, GenericViewSet):
+class BackupViewSet(mixins.ListModelMixin, SignedInViewSet):
     """Backups of the whole installation, newest first. For administrators."""
 
     serializer_class = BackupSerializer
+    permission_classes = [IsAdministrator]
     filter_backends = []
     lookup_field, lookup_value_regex = "name", r"[^/]+\.zip"
-
-    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        super().initial(request, *args, **kwargs)
-        service.require_administrator(cast(User, request.user))
 
     def get_queryset(self) -> Any:
         return stored.listed()
@@ -39,7 +35,7 @@ class BackupViewSet(mixins.ListModelMixin, GenericViewSet):
     @extend_schema(request=None, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:
         """Start a backup. Poll `job/` until it is done: its result has the name."""
-        return accepted(service.start(cast(User, request.user)))
+        return accepted(service.start(self.user))
 
     @extend_schema(responses=JobSerializer)
     @action(detail=False)
