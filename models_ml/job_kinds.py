@@ -54,6 +54,9 @@ KINDS["suggest"] = Kind(
 KINDS["suggest_tags"] = replace(
     KINDS["suggest"], function=f"{SERVICES}.ranking.suggest_tags", queue="training"
 )
+KINDS["suggest_neural"] = replace(
+    KINDS["suggest_tags"], function=f"{SERVICES}.suggesting.suggest_neural"
+)
 KINDS["suggest_entities"] = replace(
     KINDS["suggest_tags"], function=f"{SERVICES}.spotting.suggest_entities"
 )

@@ -32,14 +32,20 @@ Row = tuple[int, int, str, float, float]
 
 def request_suggestions(project: Project) -> None:
     for layer, (kind, title) in JOBS.items():
-        if ModelVersion.objects.suggesting(project, layer).exists():
-            enqueue(kind, title=title, project=project)
+        taggers = ModelVersion.objects.suggesting(project, layer).values_list("tagger", flat=True)
+        for each in sorted({"suggest_neural" if name == NEURAL else kind for name in taggers}):
+            enqueue(each, title=title, project=project)
 
 
 def suggest(run: Run) -> Result:
-    versions = ModelVersion.objects.suggesting(run.project, Layer.MWE)
+    versions = ModelVersion.objects.suggesting(run.project, Layer.MWE).exclude(tagger=NEURAL)
+    return {"suggestions": sum(_refresh(run, version) for version in versions)}
+
+
+def suggest_neural(run: Run) -> Result:
+    versions = ModelVersion.objects.suggesting(run.project, Layer.MWE).filter(tagger=NEURAL)
     made = sum(_refresh(run, version) for version in versions)
-    for version in versions.filter(tagger=NEURAL):
+    for version in versions.all():  # those that have not been replaced meanwhile
         discovering.discover(run, version)
     return {"suggestions": made}
 

@@ -216,7 +216,9 @@ def _add(scored: Scored, *, active: bool) -> None:
 
 def _conclude(run: Run, version: ModelVersion, model: Tagger | None = None) -> Result:
     try:
-        if version.layer == Layer.MWE:
+        if version.tagger == suggesting.NEURAL:
+            suggesting.suggest_neural(run)
+        elif version.layer == Layer.MWE:
             suggesting.suggest(run)
         elif version.suggests:
             (spotting if version.tags_entities else ranking).refresh(run, version, model)

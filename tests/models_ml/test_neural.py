@@ -12,6 +12,8 @@ from models_ml.services import snapshots
 from tests import samples
 from tests.models_ml import idioms
 from workbench.core.inputs import ignore_progress
+from workbench.core.jobs.kinds import KINDS
+from workbench.core.models import Job
 
 CANDIDATES = "curation/candidates/?measure=expected"
 SCORES = "/projects/pilot/models/1/scores/dev/"
@@ -37,7 +39,9 @@ def offered(api):
     return {candidate["text"]: candidate for candidate in api(CANDIDATES)["results"]}
 
 
-def test_it_suggests_and_offers_what_no_entry_lists_without_making_gold(neural, api, signed_in):
+def test_it_suggests_and_offers_what_no_entry_lists_without_making_gold(
+    neural, api, signed_in, run_jobs
+):
     line = Occurrence.objects.get(edition__corpus__name__startswith="raw")
     assert (line.span, line.label) == ((1, 4), "")
     assert Suggestion.objects.get(occurrence=line).label == "VPC"
@@ -50,6 +54,11 @@ def test_it_suggests_and_offers_what_no_entry_lists_without_making_gold(neural, 
     api(f"curation/candidates/{found['tear off']['id']}/decide/", {"decision": "add"})
     assert Occurrence.objects.filter(entry__headword="tear off", label="").count() == 2
     assert Judgment.objects.count() == judgments
+    run_jobs()
+    assert Suggestion.objects.filter(occurrence__entry__headword="tear off").count() == 2
+    # An encoder takes minutes, which matching and beat's checks must not wait for.
+    kinds = Job.objects.filter(kind__startswith="suggest").values_list("kind", flat=True)
+    assert {KINDS[kind].queue for kind in kinds} == {"training"}
 
 
 def test_what_is_rejected_or_dismissed_does_not_come_back_on_retraining(neural, api, import_text):
