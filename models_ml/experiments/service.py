@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils.module_loading import import_string
 
 from annotation.models import Corpus, Split
-from models_ml.experiments.catalogue import EXPERIMENTS
+from models_ml.experiments.catalogue import EXPERIMENTS, SIZES
 from models_ml.services.examples import training_language
 from models_ml.taggers import registry
 from models_ml.word_order.searches import training_languages
@@ -42,6 +42,8 @@ def start_experiment(
         raise UserError(f"The number of seeds must be from 1 to {MOST_SEEDS}.")
     if split not in SPLITS:
         raise UserError(f"An experiment is scored on {' or '.join(SPLITS)}.")
+    if unused := [name for name in SIZES if given.get(name) and name not in chosen.sizes]:
+        raise UserError(f"The experiment {experiment} has no option “{unused[0]}”.")
     sizes = {name: given.get(name) or 0 for name in chosen.sizes}
     if not all(0 <= size <= LARGEST_SIZE for size in sizes.values()):
         raise UserError(f"A number of sentences must be from 0, for all, to {LARGEST_SIZE:,}.")

@@ -11,7 +11,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.db import DatabaseError
@@ -47,8 +47,8 @@ class Sentences:
         content = json.dumps({"train": _rows(condition.train), "scored": scored}).encode()
         self.digest, self.packed = hashlib.sha256(content).hexdigest(), gzip.compress(content, 1)
 
-    @cached_property
-    def file(self) -> uploads.Reference:
+    def stored(self) -> uploads.Reference:
+        """Anew for each job: a job's files are cleared away after it, when other seeds may wait."""
         with uploads.writing(file := uploads.reserve("sentences.json.gz")) as path:
             path.write_bytes(self.packed)
         return file
@@ -74,10 +74,11 @@ class Plan(NamedTuple):
                 title=f"{self.title}, seed {self.seed}",
                 project=experiment.project,
                 user=experiment.user,
-                files=[self.sentences.file],
+                files=[self.sentences.stored()],
                 settings=self.settings,
                 seed=self.seed,
                 digest=self.digest,
+                experiment_id=experiment.pk,
             )
         finally:
             queueing.foreground_jobs.reset(token)
@@ -145,8 +146,18 @@ def _follow(experiment: Run, before: int, run: Run) -> None:
 
 
 def train_and_score(
-    run: Run, *, files: list[uploads.Reference], settings: dict[str, str], seed: int, digest: str
+    run: Run,
+    *,
+    files: list[uploads.Reference],
+    settings: dict[str, str],
+    seed: int,
+    digest: str,
+    experiment_id: int,
 ) -> Result:
+    # After a restart the experiment waits behind its runs, and so cannot cancel them itself.
+    if Job.objects.filter(pk=experiment_id, state=Job.State.CANCELLED).exists():
+        run.log("Its experiment was cancelled.")
+        raise Stopped
     with uploads.input_files(files)[0].open() as (stream, _):
         content = json.load(stream)
     train, started = _examples(content["train"]), time.process_time()

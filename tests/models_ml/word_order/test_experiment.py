@@ -3,7 +3,9 @@ from itertools import product
 
 import numpy as np
 import pytest
+from django.core.files.storage import default_storage
 from django.core.management import CommandError
+from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import ttest_ind
@@ -15,8 +17,9 @@ from models_ml.models import ModelVersion
 from tests.models_ml import names
 from tests.models_ml.word_order.corpora import sentences, text
 from workbench.core import uploads
-from workbench.core.jobs import running
+from workbench.core.jobs import queueing, running
 from workbench.core.models import Job
+from workbench.core.models.jobs import FILES_KEPT
 
 ORDERS = {"en": "SVO", "kk": "SOV", "tr": "SOV"}
 
@@ -90,6 +93,24 @@ def test_its_runs_are_jobs_that_any_worker_takes_and_none_is_repeated(
     assert "within the noise" in signed_in("bob").get("/projects/pilot/models/experiment/").text
     refused = api("experiments/", asked | {"settings": {"reorder": "SOV"}}, 400)
     assert "sets reorder itself" in str(refused)
+    refused = api("experiments/", {"experiment": "morphology", "sentences": 15}, 400)
+    assert "has no option “sentences”" in str(refused)
+
+
+def test_runs_do_not_share_a_file_and_end_with_an_experiment_cancelled_while_it_waits(
+    empty_project,
+):
+    experiment = queueing.enqueue("experiment", title="Word order", project=empty_project)
+    shared = runs.Sentences(runs.Condition("All", [], {}))
+    first, second = (runs.Plan("All", shared, {}, seed).enqueue(experiment) for seed in (0, 1))
+    Job.objects.filter(pk=first.pk).update(finished=timezone.now() - 2 * FILES_KEPT)
+    uploads.remove_unused()
+    assert default_storage.exists(second.params["files"][0]["upload"])
+
+    queueing.cancel(experiment)
+    running.execute(second.pk)
+    second.refresh_from_db()
+    assert (second.state, second.log) == (Job.State.CANCELLED, "Its experiment was cancelled.")
 
 
 def test_only_a_difference_beyond_the_spread_over_seeds_gets_a_verdict():
