@@ -179,7 +179,7 @@ def _exported(record: dict[str, Any]) -> EntryRecord:
         _string(record.get("url")),
         table.revision({"revision": str(record.get("revision"))}),
         _string(record.get("checksums")),
-        _string(record["flexibility"]) if "flexibility" in record else None,
+        None if record.get("flexibility") is None else _string(record["flexibility"]),
     )
 
 
