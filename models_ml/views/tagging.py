@@ -18,8 +18,13 @@ from workbench.core.models import Job
 from workbench.core.views.jobs import own_job
 
 
+class VersionField(forms.ModelChoiceField):
+    def label_from_instance(self, obj: Any) -> str:
+        return f"{obj} ({obj.language})"
+
+
 class VersionForm(forms.Form):
-    version = forms.ModelChoiceField(ModelVersion.objects.none(), label="Model", empty_label=None)
+    version = VersionField(ModelVersion.objects.none(), label="Model", empty_label=None)
 
     def __init__(self, request: Request, **options: Any) -> None:
         sent = request.method == "POST"
