@@ -21,7 +21,7 @@ MANIFEST = "manifest.json"
 FILES = "files/"
 BACKUPS = "backups"
 # Folders of the storage that a backup leaves out. Downloads can be fetched again.
-LEFT_OUT = (BACKUPS, "downloads", "scratch")
+LEFT_OUT = (BACKUPS, "downloads", "scratch", "lost+found")
 # zipfile raises a RuntimeError for a password, or for a method of compression that it lacks.
 DAMAGED = (BadZipFile, zlib.error, lzma.LZMAError, EOFError, KeyError, ValueError, RuntimeError)
 
