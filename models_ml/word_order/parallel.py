@@ -50,7 +50,7 @@ def _by_text(file: InputFile, texts: Sequence[str], rows: Sequence[list[str]]) -
     """The English is in the column so headed, or else in the one beside the sentences."""
     wanted = set(map(_key, texts)) - {""}
     cells = zip_longest(*(row[:MOST_COLUMNS] for row in rows), fillvalue="")
-    columns = [column for column in cells if any(column)]
+    columns = [column for column in cells if _holds_words(column)]
     headed = [column for column in columns if HEADINGS & set(map(_key, column[:HEADER_ROWS]))]
     matches = [len(wanted.intersection(map(_key, column))) for column in columns]
     if len(columns) < 2 or not any(matches):
@@ -63,6 +63,12 @@ def _by_text(file: InputFile, texts: Sequence[str], rows: Sequence[list[str]]) -
     pairs = zip(map(_key, columns[own]), english, strict=True)
     found = {key: cell for key, cell in pairs if key in wanted and cell}
     return {text: found[_key(text)] for text in texts if _key(text) in found}
+
+
+def _holds_words(column: Sequence[str]) -> bool:
+    """Tatoeba's pairs, for one, have a column of ids between a sentence and its English."""
+    cells = [cell for cell in column if cell]
+    return 2 * sum(any(map(str.isalpha, cell)) for cell in cells) > len(cells)
 
 
 def _key(text: str) -> str:

@@ -58,6 +58,7 @@ ENGLISH = {"Ada geldi .": "Ada came.", "Ada gitti": "Ada left"}
     [
         ("en.txt", "\ufeffAda came.\r\n\r\nAda left\r\n\r\n"),
         ("en.txt", "Ada gitti\tAda left\nAda geldi.\tAda came.\n"),
+        ("en.tsv", "12\tAda gitti\t70\tAda left\n13\tAda geldi.\t71\tAda came.\n"),
         ("en.csv", 'English;text;note\n"Ada came.";“Ada geldi.”;x\nAda left;Ada gitti;y\n'),
     ],
 )
