@@ -4,8 +4,10 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import NamedTuple
 
+from django.core.files import File
 from django.db import transaction
 
 from annotation.languages.models import FoundVerb, TranslationKey, VerbSearch
@@ -31,38 +33,41 @@ def training_languages(project: Project, listed: str = "") -> list[str]:
     return [training_language(project, code) for code in sorted(set(codes))]
 
 
-@transaction.atomic
 def start_search(
     project: Project,
     options: Options,
     *,
     languages: str = "",
     tagger_project: Project | None = None,
-    files: Sequence[uploads.Reference] = (),
+    file: File | Path | None = None,
     encoding: str = "utf-8",
     key: str | None = None,
     user: User | None = None,
 ) -> Job:
     """`key` is Google's. A command gives None, and its job reads the environment."""
     codes = training_languages(project, languages)
-    if files and not (options.uses("file") and len(codes) == 1):
+    if file and not (options.uses("file") and len(codes) == 1):
         raise UserError("A parallel file goes with one language, and translations from a file.")
     if options.uses("google") and key is None and not os.environ.get(KEY_VARIABLE):
         raise UserError(f"Put your key for Google Cloud Translation in {KEY_VARIABLE}.")
     tagged = {"tags": [], "tagger": codes, "translation": ["en"]}[options.route]
-    job = enqueue(
-        "find_verbs",
-        title=f"Find the verbs of {', '.join(codes)}",
-        project=project,
-        user=user,
-        languages=codes,
-        options=asdict(options),
-        taggers={code: _tagger(tagger_project or project, code).pk for code in tagged},
-        files=list(files),
-        encoding=encoding,
-    )
-    if options.uses("google") and key is not None:
-        TranslationKey.objects.create(job=job, secret=google.checked_key(key))
+    taggers = {code: _tagger(tagger_project or project, code).pk for code in tagged}
+    # Stored last: an upload that no job names is never cleared away.
+    files = uploads.store([file]) if isinstance(file, File) else uploads.local(filter(None, [file]))
+    with transaction.atomic():
+        job = enqueue(
+            "find_verbs",
+            title=f"Find the verbs of {', '.join(codes)}",
+            project=project,
+            user=user,
+            languages=codes,
+            options=asdict(options),
+            taggers=taggers,
+            files=files,
+            encoding=encoding,
+        )
+        if options.uses("google") and key is not None:
+            TranslationKey.objects.create(job=job, secret=google.checked_key(key))
     return job
 
 

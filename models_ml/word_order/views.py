@@ -15,7 +15,6 @@ from annotation.models import Corpus, Split
 from models_ml.word_order.options import ENCODER, ROUTES, TRANSLATIONS, Options
 from models_ml.word_order.preview import previews
 from models_ml.word_order.searches import Shares, start_search
-from workbench.core import uploads
 from workbench.core.access import Request, project_view
 from workbench.core.errors import UserError
 from workbench.core.forms import encoding_field, errors_on
@@ -69,8 +68,8 @@ def search_for(project: Project, user: User, **given: Any) -> Job:
     taggers = Project.objects.open_to(user, Role.CURATOR).filter(slug=slug).first()
     if taggers is None:
         raise UserError(f"You do not curate a project “{slug}”.")
-    files = uploads.store([file] if file and options.uses("file") else [])
-    return start_search(project, options, tagger_project=taggers, files=files, user=user, **given)
+    file = file if options.uses("file") else None
+    return start_search(project, options, tagger_project=taggers, file=file, user=user, **given)
 
 
 @sensitive_post_parameters("key")

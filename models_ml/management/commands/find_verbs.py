@@ -4,7 +4,6 @@ from typing import Any
 
 from models_ml.word_order.options import ENCODER, KEY_VARIABLE, ROUTES, TRANSLATIONS, Options
 from models_ml.word_order.searches import start_search
-from workbench.core import uploads
 from workbench.core.commands import WorkbenchCommand, find_project
 from workbench.core.models import Job
 
@@ -36,6 +35,6 @@ class Command(WorkbenchCommand):
             Options(*(options[name] for name in ("route", "translations", "model", "encoder"))),
             languages=options["language"],
             tagger_project=find_project(taggers) if taggers else None,
-            files=uploads.local(filter(None, [options["file"]])),
+            file=options["file"],
             encoding=options["encoding"],
         )

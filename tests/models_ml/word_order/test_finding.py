@@ -1,4 +1,8 @@
+from pathlib import Path
+
 import pytest
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
 from annotation.languages.models import FoundVerb, Translation, TranslationKey
@@ -99,6 +103,16 @@ def test_each_source_of_english_leads_to_the_verb_and_only_google_sends_text(
     lines = write_file("\n".join(["", *map(text, ENGLISH[1:])]), "english.txt")
     find("--language=tr", "--translations=file", f"--file={lines}")
     assert verbs() == last[1:]
+    sent = {"route": "translation", "translations": "file", "encoder": encoder, "encoding": "utf-8"}
+    sent["file"] = upload = SimpleUploadedFile(
+        "refused.txt", "\n".join(map(text, ENGLISH)).encode()
+    )
+    assert "goes with one language" in signed_in("carol").post(PAGE, sent).text
+    assert not [*Path(default_storage.path("uploads")).glob("*/refused.txt")]
+    upload.seek(0)
+    assert signed_in("carol").post(PAGE, sent | {"languages": "tr"}).url
+    run_jobs()
+    assert verbs() == last
     model = ("--language=tr", "--translations=model", f"--model={save_translator(tmp_path / 't5')}")
     find(*model)
     assert Translation.objects.filter(english__startswith="saw saw").count() == len(IN_ENGLISH)
