@@ -52,7 +52,7 @@ def _by_text(file: InputFile, texts: Sequence[str], rows: Sequence[list[str]]) -
     cells = zip_longest(*(row[:MOST_COLUMNS] for row in rows), fillvalue="")
     columns = [column for column in cells if _holds_words(column)]
     headed = [column for column in columns if HEADINGS & set(map(_key, column[:HEADER_ROWS]))]
-    matches = [len(wanted.intersection(map(_key, column))) for column in columns]
+    matches = [len(wanted.intersection(map(_key, filter(None, column)))) for column in columns]
     if len(columns) < 2 or not any(matches):
         raise file.error(
             "no row has a training sentence, with its English beside it. For English alone, give "
