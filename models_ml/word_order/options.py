@@ -28,7 +28,7 @@ class Options:
 
     def __post_init__(self) -> None:
         if self.uses("model") and not self.model:
-            raise UserError("Name the translation model, such as Helsinki-NLP/opus-mt-mul-en.")
+            raise UserError("Name the translation model, such as google/madlad400-3b-mt.")
 
     def uses(self, translations: str) -> bool:
         return self.route == "translation" and self.translations == translations
