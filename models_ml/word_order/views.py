@@ -44,7 +44,7 @@ class SearchForm(forms.Form):
     model = forms.CharField(
         required=False,
         max_length=300,
-        help_text="On Hugging Face, such as google/madlad400-3b-mt.",
+        help_text="On Hugging Face, such as google/madlad400-3b-mt (12 GB).",
     )
     key = forms.CharField(
         label="API key",
