@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from annotation.models import How, Judgment, Layer, Occurrence, State
 from workbench.core.bulk import batches
+from workbench.core.compiled import Slot, compiled
 from workbench.core.models import Project
 from workbench.core.schemes import UNSURE
 
@@ -52,11 +53,19 @@ def target_of(occurrence: Occurrence) -> Target:
 
 def collect(judgments: QuerySet[Judgment]) -> dict[Target, Answers]:
     """The answers in these standing judgments. A merged entry's go to the entry that took it in."""
-    found: dict[Target, Answers] = defaultdict(Answers)
+    return _answers_in(_rows(judgments))
+
+
+def _rows(judgments: QuerySet[Judgment]) -> QuerySet[Any, Any]:
     entry = Coalesce("entry__merged_into", "entry")
-    for *target, user, value, how in judgments.values_list(
+    return judgments.values_list(
         "sentence_key", "positions", entry, "field", "user", "value", "how"
-    ):
+    )
+
+
+def _answers_in(rows: Iterable[tuple[Any, ...]]) -> dict[Target, Answers]:
+    found: dict[Target, Answers] = defaultdict(Answers)
+    for *target, user, value, how in rows:
         answers = found[Target(*target)]
         if how == How.ADJUDICATION:
             answers.adjudicated = value
@@ -83,9 +92,14 @@ def collect_blind(judgments: QuerySet[Judgment]) -> dict[Target, Answers]:
 def answers_on(sentence_keys: Iterable[int], layer: Layer = Layer.MWE) -> dict[Target, Answers]:
     found: dict[Target, Answers] = {}
     for batch in batches(set(sentence_keys)):
-        # A sentence key belongs to one project, so no other filter is needed.
-        found |= collect(Judgment.objects.standing().filter(sentence_key__in=batch, layer=layer))
+        found |= _answers_in(_rows_on(layer, keys=batch))
     return found
+
+
+@compiled
+def _rows_on(layer: Layer, *, keys: Slot) -> QuerySet[Any, Any]:
+    # A sentence key belongs to one project, so no other filter is needed.
+    return _rows(Judgment.objects.standing().filter(sentence_key__in=keys, layer=layer))
 
 
 def resolve(

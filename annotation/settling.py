@@ -4,9 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from operator import attrgetter
 
+from django.db.models import QuerySet
+
 from annotation import gold
 from annotation.models import Occurrence, State, Tally
 from workbench.core import bulk
+from workbench.core.compiled import Slot, compiled
 from workbench.core.models import Project
 
 DERIVED = ("imported", "state", "label", "voters", "unsure", "nested")
@@ -49,10 +52,7 @@ class Ledger:
         for occurrence in changed:
             alike[derived(occurrence)].append(occurrence.pk)
         for values, ids in alike.items():
-            for batch in bulk.batches(ids):
-                Occurrence.objects.filter(pk__in=batch).update(
-                    **dict(zip(DERIVED, values, strict=True))
-                )
+            bulk.assign(Occurrence, ids, dict(zip(DERIVED, values, strict=True)))
 
     def _count(self, occurrences: Iterable[Occurrence], sign: int) -> None:
         for o in occurrences:
@@ -71,5 +71,10 @@ class Ledger:
 def settle(project: Project, sentence_keys: Collection[int]) -> None:
     """Work out gold again for these sentences, in an edition still being imported too."""
     for batch in bulk.batches(sentence_keys):
-        ledger = Ledger(project, Occurrence.objects.filter(sentence_key__in=batch).only(*NEEDED))
+        ledger = Ledger(project, _stored(keys=batch))
         ledger.save(ledger.stored, gold.answers_on(batch))
+
+
+@compiled
+def _stored(*, keys: Slot) -> QuerySet[Occurrence]:
+    return Occurrence.objects.filter(sentence_key__in=keys).only(*NEEDED)

@@ -14,6 +14,8 @@ from workbench.core.pipeline import in_child
 # Less text than this is read in about the time that a process takes to start.
 CHILD_FROM_BYTES = 4_000_000
 USUAL_COMPRESSION = 6
+# On SQLite, annotators wait while this many are written.
+SENTENCES_AT_ONCE = 500
 
 
 def store(
@@ -30,8 +32,9 @@ def store(
     large = sum(_text_bytes(f) for part in plan.parts for f in part.files) >= CHILD_FROM_BYTES
     with closing(in_child(preparer.pages, sources) if large else preparer.pages(sources)) as pages:
         for page in pages:
-            with bulk.short_transaction():
-                bulk.insert(Sentence, COLUMNS, page.rows)
+            for rows in bulk.batches(page.rows, SENTENCES_AT_ONCE):
+                with bulk.short_transaction():
+                    bulk.insert(Sentence, COLUMNS, rows)
             _hold_out(edition, page.held_out)
             vars(edition).update(vars(page.facts))
             yield page

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.models import Action, Layer
 from annotation.quality.models import Stint
+from workbench.core.compiled import Slot, compiled
 
 # A longer pause between two actions is a break, not work.
 LONGEST_PAUSE = timedelta(minutes=5)
@@ -15,9 +17,8 @@ LONGEST_PAUSE = timedelta(minutes=5)
 def count(action: Action, judgments: Iterable[tuple[str, int | None, str]], sign: int = 1) -> None:
     """Add an action's judgments, each a layer, entry and value, to its hour; or take them off."""
     when = timezone.localtime(action.created)
-    own = Stint.objects.filter(project=action.project_id, user=action.user_id)
-    so_far = own.filter(day__lte=when.date()).exclude(day=when.date(), hour__gt=when.hour)
-    latest = so_far.order_by("day", "hour").last()
+    found = _latest(project=action.project_id, user=action.user_id, day=when.date(), hour=when.hour)
+    latest = next(iter(found), None)
     pause = when - latest.last if latest else timedelta(0)
     if latest is None or (latest.day, latest.hour) != (when.date(), when.hour):
         latest = Stint(
@@ -35,3 +36,9 @@ def count(action: Action, judgments: Iterable[tuple[str, int | None, str]], sign
         latest.labels += sign * bool(layer == Layer.MWE and entry and value)
         latest.corrections += sign * (layer in (Layer.TAGS, Layer.ENTITIES))
     latest.save()
+
+
+@compiled
+def _latest(*, project: Slot, user: Slot, day: Slot, hour: Slot) -> QuerySet[Stint]:
+    own = Stint.objects.filter(project=project, user=user)
+    return own.filter(day__lte=day).exclude(day=day, hour__gt=hour).order_by("-day", "-hour")[:1]

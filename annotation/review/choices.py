@@ -3,11 +3,15 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import QuerySet
 
 from annotation.treebank.frames import REFLEXIVE
 from annotation.treebank.gaps import PARTICLES
 from lexicon.models import Reading
 from workbench.core.bulk import batches
+from workbench.core.compiled import Slot, compiled
 from workbench.core.models import Project
 from workbench.core.schemes import LITERAL, UNCATEGORISED, alternatives
 
@@ -28,9 +32,8 @@ def choices_for(project: Project, entry_ids: Collection[int]) -> dict[int, list[
     A verb has all its scheme's verbal categories, which a dictionary does not tell apart.
     """
     found: dict[int, dict[str, Choice]] = defaultdict(dict)
-    readings = Reading.objects.of(project).filter(entry__in=entry_ids)
     shapes: dict[int, tuple[str, ...]] = {}
-    for entry, key, pos, glosses in readings.values_list("entry", "entry__key", "pos", "glosses"):
+    for entry, key, pos, glosses in _readings(project, entries=entry_ids):
         label = project.category(pos)
         if pos == "Verb":
             shapes[entry] = _by_shape(key)
@@ -49,6 +52,12 @@ def choices_for(project: Project, entry_ids: Collection[int]) -> dict[int, list[
         entry: [*(found[entry].values() or [Choice(UNCATEGORISED, "1")]), Choice(LITERAL, "0")]
         for entry in entry_ids
     }
+
+
+@compiled
+def _readings(project: Project, *, entries: Slot) -> QuerySet[Any, Any]:
+    readings = Reading.objects.of(project).filter(entry__in=entries)
+    return readings.values_list("entry", "entry__key", "pos", "glosses")
 
 
 def _by_shape(key: str) -> tuple[str, ...]:

@@ -12,6 +12,8 @@ from annotation.review import visibility
 from annotation.review.concordance import Concordance, concordance
 from annotation.review.scope import Scope
 from annotation.treebank.drawing import draw
+from workbench.core.compiled import Slot, compiled
+from workbench.core.models import User
 
 
 @dataclass
@@ -30,13 +32,14 @@ class Detail:
         return editor_url(self.scope.project, self.occurrence.sentence_key, self.occurrence.span[0])
 
     def before(self) -> Sentence | None:
-        return self._sentences().filter(pk__lt=self.occurrence.sentence_id).order_by("-pk").first()
+        return self._neighbour(later=False)
 
     def after(self) -> Sentence | None:
-        return self._sentences().filter(pk__gt=self.occurrence.sentence_id).order_by("pk").first()
+        return self._neighbour(later=True)
 
-    def _sentences(self) -> QuerySet[Sentence]:
-        return Sentence.objects.filter(edition=self.occurrence.edition_id).only("words")
+    def _neighbour(self, *, later: bool) -> Sentence | None:
+        line = self.occurrence
+        return next(iter(_nearest(later, edition=line.edition_id, to=line.sentence_id)), None)
 
     @cached_property
     def gold(self) -> str:
@@ -47,16 +50,37 @@ class Detail:
     def tagger(self) -> Suggestion | None:
         if not self.scope.project.show_suggestions or (self.occurrence.label and not self.gold):
             return None
-        return Suggestion.objects.filter(occurrence=self.occurrence).first()
+        return getattr(self.occurrence, "suggestion", None)
 
-    def history(self) -> QuerySet[Judgment]:
+    def history(self) -> list[Judgment]:
         line = self.occurrence
-        judgments = Judgment.objects.standing().filter(
-            Q(entry=line.entry_id) | Q(entry__merged_into=line.entry_id),
-            sentence_key=line.sentence_key,
-            layer=Layer.MWE,
-            positions=line.positions,
-        )
-        if not visibility.sees_others(self.scope, line):
-            judgments = judgments.filter(user=self.scope.user)
-        return judgments.select_related("user", "action").reverse()[:20]
+        only = None if visibility.sees_others(self.scope, line) else self.scope.user
+        return _history(only, entry=line.entry_id, key=line.sentence_key, positions=line.positions)
+
+
+def detail_of(scope: Scope, pk: int, *, whole: bool) -> Detail | None:
+    return next((Detail(scope, line, whole) for line in _lines(scope, ids=[pk])), None)
+
+
+@compiled
+def _lines(scope: Scope, *, ids: Slot) -> QuerySet[Occurrence]:
+    return scope.pick(ids).select_related("sentence", "edition__corpus", "entry", "suggestion")
+
+
+@compiled
+def _nearest(later: bool, *, edition: Slot, to: Slot) -> QuerySet[Sentence]:
+    sentences = Sentence.objects.filter(edition=edition).only("words").order_by("pk")
+    return (sentences.filter(pk__gt=to) if later else sentences.filter(pk__lt=to).reverse())[:1]
+
+
+@compiled
+def _history(only: User | None, *, entry: Slot, key: Slot, positions: Slot) -> QuerySet[Judgment]:
+    judgments = Judgment.objects.standing().filter(
+        Q(entry=entry) | Q(entry__merged_into=entry),
+        sentence_key=key,
+        layer=Layer.MWE,
+        positions=positions,
+    )
+    if only:
+        judgments = judgments.filter(user=only)
+    return judgments.select_related("user", "action").reverse()[:20]

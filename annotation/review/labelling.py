@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from annotation import gold, judging
 from annotation.learning.grouping import Cluster
@@ -18,6 +19,7 @@ from annotation.review.scope import Scope
 from lexicon.models import Entry
 from lexicon.services.local import add_categories
 from workbench.core.bulk import batches
+from workbench.core.compiled import Slot, compiled
 from workbench.core.errors import UserError
 from workbench.core.models import Project
 from workbench.core.schemes import UNSURE
@@ -130,13 +132,10 @@ def _overrules(scope: Scope, occurrence: Occurrence, answers: gold.Answers, valu
 def _find(scope: Scope, keys: Sequence[str]) -> list[Occurrence]:
     matches = [KEY.fullmatch(key) for key in keys]
     parts = [(int(match[1], 16), int(match[2]), match[3]) for match in matches if match]
-    merged = Entry.objects.filter(
-        pk__in={entry for _, entry, _ in parts}, merged_into__isnull=False
-    )
-    aliases = dict(merged.values_list("pk", "merged_into"))
+    aliases = dict(_merged(entries={entry for _, entry, _ in parts}))
     found: dict[tuple[int, int | None, str], Occurrence] = {}
     for batch in batches({sentence for sentence, _, _ in parts}):
-        for o in Occurrence.objects.filter(sentence_key__in=batch).defer("context"):
+        for o in _in_sentences(keys=batch):
             if o.edition_id in scope.editions:
                 found[o.sentence_key, o.entry_id, o.positions] = o
     occurrences = [
@@ -145,6 +144,17 @@ def _find(scope: Scope, keys: Sequence[str]) -> list[Occurrence]:
     if len(parts) < len(keys) or None in occurrences:
         raise UserError("A line is no longer in the project: its corpus or its entry has changed.")
     return list(filter(None, occurrences))
+
+
+@compiled
+def _merged(*, entries: Slot) -> QuerySet[Any, Any]:
+    merged = Entry.objects.filter(pk__in=entries, merged_into__isnull=False)
+    return merged.values_list("pk", "merged_into")
+
+
+@compiled
+def _in_sentences(*, keys: Slot) -> QuerySet[Occurrence]:
+    return Occurrence.objects.filter(sentence_key__in=keys).defer("context")
 
 
 def _summarise(labels: Sequence[Label], occurrences: Sequence[Occurrence]) -> str:

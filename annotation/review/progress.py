@@ -9,14 +9,26 @@ from django.db.models import Count, Expression, F, QuerySet, Sum
 from annotation.models import Occurrence, State, Tally
 from annotation.review.scope import Scope
 from lexicon.sources.keys import match_key
+from workbench.core.compiled import Slot, compiled
 
 DECIDED = F("mwe") + F("literal") + F("covered")
 
 
 def overall(scope: Scope) -> dict[str, int]:
-    tallies = Tally.objects.filter(edition__in=scope.editions)
-    sums = tallies.aggregate(done=Sum(_closed(scope), default=0), all=Sum("total", default=0))
-    return {"done": sums["done"] + _waiting(scope).count(), "total": sums["all"]}
+    sums = _sums_by_edition(scope)
+    done = sum(closed for closed, _ in sums) + sum(_waiting_by_edition(scope))
+    return {"done": done, "total": sum(total for _, total in sums)}
+
+
+@compiled
+def _sums_by_edition(scope: Scope) -> QuerySet[Any, Any]:
+    tallies = Tally.objects.filter(edition__in=scope.editions).values("edition")
+    return tallies.annotate(done=Sum(_closed(scope)), all=Sum("total")).values_list("done", "all")
+
+
+@compiled
+def _waiting_by_edition(scope: Scope) -> QuerySet[Any, Any]:
+    return _waiting(scope).values("edition").annotate(n=Count("pk")).values_list("n", flat=True)
 
 
 def entry_rows(scope: Scope) -> QuerySet[Any, Any]:
@@ -24,6 +36,11 @@ def entry_rows(scope: Scope) -> QuerySet[Any, Any]:
     tallies = Tally.objects.filter(edition__in=scope.editions, total__gt=0)
     rows = tallies.values("entry", headword=F("entry__headword"))
     return rows.annotate(done=Sum(_closed(scope)), all=Sum("total")).order_by("entry__key", "entry")
+
+
+@compiled
+def rows_among(scope: Scope, *, entries: Slot) -> QuerySet[Any, Any]:
+    return entry_rows(scope).filter(entry__in=entries)
 
 
 def listed(scope: Scope, text: str = "") -> QuerySet[Any, Any]:
@@ -37,9 +54,14 @@ def listed(scope: Scope, text: str = "") -> QuerySet[Any, Any]:
 
 
 def add_own(scope: Scope, rows: Collection[dict[str, Any]]) -> list[dict[str, Any]]:
-    waiting = _waiting(scope).filter(entry__in=[row["entry"] for row in rows])
-    own = Counter(dict(waiting.values_list("entry").annotate(Count("pk")).order_by()))
+    own = Counter(dict(_waiting_by_entry(scope, entries=[row["entry"] for row in rows])))
     return [row | {"done": row["done"] + own[row["entry"]]} for row in rows]
+
+
+@compiled
+def _waiting_by_entry(scope: Scope, *, entries: Slot) -> QuerySet[Any, Any]:
+    waiting = _waiting(scope).filter(entry__in=entries)
+    return waiting.values_list("entry").annotate(Count("pk")).order_by()
 
 
 def _closed(scope: Scope) -> Expression:

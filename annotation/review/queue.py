@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from annotation.learning.models import Learner, Skipped
 from annotation.learning.planning import SCREEN_LINES
@@ -22,6 +22,7 @@ from annotation.review.scope import Scope
 from annotation.review.sizes import READ, group_sizes
 from annotation.review.suggesting import request_learning
 from workbench.core.bulk import BATCH
+from workbench.core.compiled import Slot, compiled
 
 SKIPS_KEPT = 500
 
@@ -30,7 +31,7 @@ def next_screen(scope: Scope, previous: Sequence[int] = ()) -> tuple[Scope, list
     """The ids of the lines after the `previous` screen, and the scope, which may have moved on."""
     if scope.show != "todo":
         return scope, _following(scope, scope.wanted(), _last(scope, previous))
-    if not scope.project.members.exclude(user=scope.user).exists():
+    if not _colleague(scope):
         return _untaken(scope, previous, [])
     moved, ids = _untaken(scope, previous, claims.taken_by_others(scope.project, scope.user))
     # Choosing is the slow part, so it holds the lock only if someone has just taken these lines.
@@ -43,6 +44,11 @@ def next_screen(scope: Scope, previous: Sequence[int] = ()) -> tuple[Scope, list
     return moved, ids
 
 
+@compiled
+def _colleague(scope: Scope) -> QuerySet[Any, Any]:
+    return scope.project.members.exclude(user=scope.user).values_list("pk")[:1]
+
+
 def _untaken(scope: Scope, previous: Sequence[int], taken: list[int]) -> tuple[Scope, list[int]]:
     if scope.guided and not (scope.entry or scope.selection):
         return scope, _planned(scope, previous, taken)
@@ -50,8 +56,7 @@ def _untaken(scope: Scope, previous: Sequence[int], taken: list[int]) -> tuple[S
 
 
 def _planned(scope: Scope, previous: Sequence[int], taken: Collection[int]) -> list[int]:
-    plan = Learner.objects.serving(scope.project, scope.user).values_list("upcoming").first()
-    if plan is None:
+    if not (plan := _plans(scope, scope.project.annotators_per_item)):
         request_learning(scope.project, scope.user)
     skipped = _note_skipped(scope, previous)
     barred = {*taken, *skipped, *previous}
@@ -70,6 +75,12 @@ def _planned(scope: Scope, previous: Sequence[int], taken: Collection[int]) -> l
     )
 
 
+@compiled
+def _plans(scope: Scope, annotators: int) -> QuerySet[Any, Any]:
+    """`annotators` decides whose learner serves."""
+    return Learner.objects.serving(scope.project, scope.user).values_list("upcoming", flat=True)
+
+
 def _still_open(scope: Scope, ids: Sequence[int]) -> list[int]:
     """The first screenful of them."""
     found: list[int] = []
@@ -77,21 +88,31 @@ def _still_open(scope: Scope, ids: Sequence[int]) -> list[int]:
     # A team may have labelled hundreds of a plan's lines since it was made, so the steps grow.
     while len(found) < SCREEN_LINES and (batch := ids[start : start + size]):
         start, size = start + size, min(4 * size, BATCH)
-        lines = scope.pick(batch).open_to(scope.user).filter(nested=False)
-        wanted = set(lines.values_list("pk", flat=True))
+        wanted = set(_open_among(scope, ids=batch))
         found += [pk for pk in batch if pk in wanted]
     return found[:SCREEN_LINES]
 
 
+@compiled
+def _open_among(scope: Scope, *, ids: Slot) -> QuerySet[Any, Any]:
+    return scope.pick(ids).open_to(scope.user).filter(nested=False).values_list("pk", flat=True)
+
+
 def _note_skipped(scope: Scope, previous: Sequence[int]) -> list[int]:
     """All that the viewer has skipped, with what they left open on the previous screen."""
-    person: dict[str, Any] = {"project": scope.project, "user": scope.user}
-    stored = Skipped.objects.filter(**person).values_list("occurrences", flat=True)
-    skipped: list[int] = next(iter(stored), [])
+    skipped: list[int] = next(iter(_skip_lists(scope)), [])
     if left := _still_open(scope, previous):
         skipped = [*(pk for pk in skipped if pk not in left), *left][-SKIPS_KEPT:]
-        Skipped.objects.update_or_create(**person, defaults={"occurrences": skipped})
+        Skipped.objects.update_or_create(
+            project=scope.project, user=scope.user, defaults={"occurrences": skipped}
+        )
     return skipped
+
+
+@compiled
+def _skip_lists(scope: Scope) -> QuerySet[Any, Any]:
+    stored = Skipped.objects.filter(project=scope.project, user=scope.user)
+    return stored.values_list("occurrences", flat=True)
 
 
 def _last(scope: Scope, previous: Sequence[int]) -> Occurrence | None:

@@ -6,11 +6,12 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.urls import reverse
 
 from annotation.models import Corpus, Occurrence, State
 from annotation.models.occurrences import OccurrenceQuerySet
+from workbench.core.compiled import Slot, compiled
 from workbench.core.ids import parse_id
 from workbench.core.models import Project, Role, User
 from workbench.core.schemes import LITERAL
@@ -38,7 +39,7 @@ SORTS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scope:
     project: Project
     user: User
@@ -49,6 +50,17 @@ class Scope:
     show: str = "todo"
     group: str = "auto"
     sort: str = "parent"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Scope) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    @cached_property
+    def _identity(self) -> tuple[Any, ...]:
+        """All that its queries depend on, so that equal scopes can share them once compiled."""
+        return self.project.pk, self.user.pk, self.role, *self.query.items(), *self.editions
 
     @classmethod
     def from_query(
@@ -103,8 +115,7 @@ class Scope:
 
     @cached_property
     def editions(self) -> list[int]:
-        corpora = Corpus.objects.of(self.project)
-        return (corpora.filter(pk=self.corpus) if self.corpus else corpora).edition_ids()
+        return _editions(self.project, self.corpus)
 
     def everything(self) -> OccurrenceQuerySet:
         occurrences = Occurrence.objects.filter(edition__in=self.editions)
@@ -113,7 +124,7 @@ class Scope:
             return occurrences.filter(pk__in=members.values("pk"))
         return occurrences
 
-    def pick(self, ids: Iterable[int | str]) -> OccurrenceQuerySet:
+    def pick(self, ids: Iterable[int | str] | Slot) -> OccurrenceQuerySet:
         """Those of `everything` that have these ids."""
         # The sum keeps SQLite from reading the whole edition through its index.
         lines = Occurrence.objects.alias(home=F("edition") + 0).filter(home__in=self.editions)
@@ -143,3 +154,9 @@ class Scope:
             case "literal":
                 return settled.filter(label=LITERAL)
         return lines
+
+
+@compiled
+def _editions(project: Project, corpus: int | None) -> QuerySet[Any, Any]:
+    corpora = Corpus.objects.of(project)
+    return (corpora.filter(pk=corpus) if corpus else corpora).values_list("edition", flat=True)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, groupby
 
+from django.db.models import QuerySet
+
 from annotation import gold
 from annotation.learning.cases import facets_of, for_cases
 from annotation.learning.classifier import Guess
@@ -19,6 +21,7 @@ from annotation.review.scope import Scope
 from annotation.review.sizes import cluster_sizes, group_sizes
 from annotation.review.suggesting import Choices, guesses, tagger_guesses
 from lexicon.models import Entry
+from workbench.core.compiled import Slot, compiled
 from workbench.core.ids import parse_id
 
 
@@ -101,9 +104,9 @@ def parse_ids(text: str) -> list[int]:
 
 
 def build_screen(scope: Scope, ids: Sequence[int]) -> Screen:
-    found = for_cases(scope.pick(ids)).select_related("entry", "sentence")
-    found = found.defer("sentence__rows", "sentence__tree", "sentence__folded")
-    occurrences = sorted(found, key=lambda occurrence: ids.index(occurrence.pk))
+    occurrences = sorted(
+        _occurrences(scope, ids=ids), key=lambda occurrence: ids.index(occurrence.pk)
+    )
     entries = {occurrence.entry_id: occurrence.entry for occurrence in occurrences}
     choices = choices_for(scope.project, entries)
     answers = gold.answers_on(o.sentence_key for o in occurrences if o.voters or o.label)
@@ -112,6 +115,12 @@ def build_screen(scope: Scope, ids: Sequence[int]) -> Screen:
         _suggest(scope, lines, labels_of(choices))
     groups = _clustered(scope, lines) if scope.guided else _runs(scope, lines)
     return Screen(scope, groups, [(entry, choices[pk]) for pk, entry in entries.items()])
+
+
+@compiled
+def _occurrences(scope: Scope, *, ids: Slot) -> QuerySet[Occurrence]:
+    found = for_cases(scope.pick(ids)).select_related("entry", "sentence")
+    return found.defer("sentence__rows", "sentence__tree", "sentence__folded")
 
 
 def _line(scope: Scope, occurrence: Occurrence, answers: gold.Answers) -> Line:

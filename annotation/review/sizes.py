@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Count, IntegerField, OuterRef, Subquery
+from django.db.models import Count, IntegerField, OuterRef, QuerySet, Subquery
 
 from annotation.learning.grouping import Cluster
 from annotation.models import Occurrence
 from annotation.models.occurrences import OccurrenceQuerySet
 from annotation.review.scope import Scope
+from workbench.core.compiled import Slot, compiled
 
 # The most lines that are read for the sake of one pattern or group.
 READ = 200
@@ -42,10 +43,7 @@ def cluster_sizes(scope: Scope, by_entry: Mapping[int, Sequence[Cluster]]) -> li
         for entry, cluster in clusters
         for member in cluster.members
     }
-    wanted = scope.wanted()
-    alike = wanted.filter(entry=OuterRef("entry"), pattern=OuterRef("pattern"))
-    lines = Occurrence.objects.filter(pk__in=examples.values())
-    rows = lines.values_list("entry", "pattern", _Rows(alike.values("pk")[: READ + 1]))
+    rows = _pattern_sizes(scope, READ + 1, examples=examples.values())
     counted = Counter({(entry, pattern): size for entry, pattern, size in rows})
 
     def of_patterns(entry: int, cluster: Cluster) -> Size:
@@ -53,9 +51,18 @@ def cluster_sizes(scope: Scope, by_entry: Mapping[int, Sequence[Cluster]]) -> li
         return Size(READ, True) if max(sizes) > READ else Size(sum(sizes))
 
     return [
-        _in_context(wanted, entry, cluster) if cluster.context else of_patterns(entry, cluster)
+        _in_context(scope.wanted(), entry, cluster)
+        if cluster.context
+        else of_patterns(entry, cluster)
         for entry, cluster in clusters
     ]
+
+
+@compiled
+def _pattern_sizes(scope: Scope, limit: int, *, examples: Slot) -> QuerySet[Any, Any]:
+    alike = scope.wanted().filter(entry=OuterRef("entry"), pattern=OuterRef("pattern"))
+    lines = Occurrence.objects.filter(pk__in=examples)
+    return lines.values_list("entry", "pattern", _Rows(alike.values("pk")[:limit]))
 
 
 def _in_context(wanted: OccurrenceQuerySet, entry: int, cluster: Cluster) -> Size:

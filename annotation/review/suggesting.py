@@ -6,7 +6,10 @@ screen just confirmed among them, are learnt here.
 
 import json
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import Any
+
+from django.db.models import QuerySet
 
 from annotation import gold
 from annotation.learning.cases import case_of, rows_of
@@ -15,6 +18,7 @@ from annotation.learning.features import Case
 from annotation.learning.models import Learner, Lesson, owner
 from annotation.models import Action, Judgment, Layer, Occurrence, Suggestion
 from annotation.review.scope import Scope
+from workbench.core.compiled import Slot, compiled
 from workbench.core.jobs.queueing import enqueue
 from workbench.core.models import Project, User
 
@@ -43,34 +47,54 @@ def guesses(scope: Scope, lines: Sequence[Occurrence], choices: Choices) -> dict
 
 def _stored(scope: Scope, lines: Sequence[Occurrence]) -> tuple[Classifier, int]:
     """The viewer's classifier for these lines' entries, and the last action that it has seen."""
-    serving = Learner.objects.serving(scope.project, scope.user)
-    for pk, general, last_action in serving.values_list("pk", "weights", "last_action"):
-        lessons = Lesson.objects.filter(learner=pk, entry__in={line.entry_id for line in lines})
+    for pk, general, last_action in _learners(scope, scope.project.annotators_per_item):
+        lessons = partial(_lessons, learner=pk, entries={line.entry_id for line in lines})
         # An undo can reopen a line that was learnt as gold, while someone's label on it stands.
         answered = {line.pk for line in lines if line.voters}
-        learnt = lessons.values_list("occurrences", flat=True) if answered else []
-        if all(map(answered.isdisjoint, learnt)):
-            own = dict(lessons.values_list("entry", "weights"))
-            return Classifier(_parsed(general), own), last_action
+        learnt = dict(lessons("occurrences")) if answered else {}
+        if all(map(answered.isdisjoint, learnt.values())):
+            return Classifier(_parsed(general), dict(lessons("weights"))), last_action
         request_learning(scope.project, scope.user)
     return Classifier(), 0
 
 
+@compiled
+def _learners(scope: Scope, annotators: int) -> QuerySet[Any, Any]:
+    """`annotators` decides whose learner serves."""
+    serving = Learner.objects.serving(scope.project, scope.user)
+    return serving.values_list("pk", "weights", "last_action")
+
+
+@compiled
+def _lessons(column: str, *, learner: Slot, entries: Slot) -> QuerySet[Any, Any]:
+    return Lesson.objects.filter(learner=learner, entry__in=entries).values_list("entry", column)
+
+
 def _fresh_cases(scope: Scope, last_action: int, choices: Choices) -> list[Case]:
     """The viewer's latest labels of these entries, since that action."""
-    own = Action.objects.filter(project=scope.project, user=scope.user, pk__gt=last_action)
-    latest = own.filter(undone=False).order_by("-pk").values("pk")[:FRESH_LABELS]
-    judgments = Judgment.objects.filter(action__in=latest, layer=Layer.MWE).order_by("-pk")
-    rows = judgments.values_list("sentence_key", "positions", "entry", "value")[:FRESH_LABELS]
-    labels = {gold.Target(*row[:3]): row[3] for row in reversed(list(rows)) if row[2] in choices}
+    rows = _latest_labels(scope, after=last_action)
+    labels = {gold.Target(*row[:3]): row[3] for row in reversed(rows) if row[2] in choices}
     if not labels:
         return []
-    lines = Occurrence.objects.filter(sentence_key__in={target.sentence_key for target in labels})
+    lines = _rows_in(sentences={target.sentence_key for target in labels})
     return [
         case_of(row, choices[row.entry_id][:-1], label)
-        for row in sorted(rows_of(lines))
+        for row in sorted(lines)
         if (label := labels.get(gold.target_of(row))) and label in choices[row.entry_id]
     ]
+
+
+@compiled
+def _latest_labels(scope: Scope, *, after: Slot) -> QuerySet[Any, Any]:
+    own = Action.objects.filter(project=scope.project, user=scope.user, pk__gt=after)
+    latest = own.filter(undone=False).order_by("-pk").values("pk")[:FRESH_LABELS]
+    judgments = Judgment.objects.filter(action__in=latest, layer=Layer.MWE).order_by("-pk")
+    return judgments.values_list("sentence_key", "positions", "entry", "value")[:FRESH_LABELS]
+
+
+@compiled
+def _rows_in(*, sentences: Slot) -> QuerySet[Any, Any]:
+    return rows_of(Occurrence.objects.filter(sentence_key__in=sentences))
 
 
 def tagger_guesses(lines: Sequence[Occurrence], choices: Choices) -> dict[int, Guess]:

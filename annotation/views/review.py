@@ -3,20 +3,21 @@
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.http import HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import Http404, HttpResponse, JsonResponse
+from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from annotation.models import Corpus, Selection
 from annotation.review import progress, queue
-from annotation.review.detail import Detail
+from annotation.review.detail import detail_of
 from annotation.review.scope import GROUPS, SORTS, Scope
 from annotation.review.screen import Screen, build_screen, parse_ids
 from lexicon.models import Entry
 from lexicon.sources.records import CATEGORIES
 from workbench.core.access import Request, project_view
+from workbench.core.ids import parse_id
 
 LISTED_ENTRIES = 300
 
@@ -26,7 +27,7 @@ def scope_of(request: Request) -> Scope:
 
 
 def counts(scope: Scope, entry_ids: list[int]) -> dict[str, Any]:
-    rows = list(progress.entry_rows(scope).filter(entry__in=entry_ids))
+    rows = progress.rows_among(scope, entries=entry_ids)
     return {"progress": progress.overall(scope), "entries": progress.add_own(scope, rows)}
 
 
@@ -97,9 +98,7 @@ def _entries(request: Request, scope: Scope) -> dict[str, Any]:
 
 @project_view()
 def line_detail(request: Request, pk: int) -> HttpResponse:
-    scope = scope_of(request)
-    occurrence = get_object_or_404(
-        scope.everything().select_related("sentence", "edition__corpus"), pk=pk
-    )
-    detail = Detail(scope, occurrence, whole="whole" in request.GET)
+    detail = detail_of(scope_of(request), parse_id(str(pk)) or 0, whole="whole" in request.GET)
+    if detail is None:
+        raise Http404("There is no such line in the project.")
     return render(request, "annotation/detail.html" + "#tree" * detail.whole, {"detail": detail})

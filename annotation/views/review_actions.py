@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
@@ -19,6 +20,7 @@ from annotation.views.review import counts, scope_of, screen_data
 from lexicon.models import Entry
 from lexicon.services.local import add_reading
 from workbench.core.access import Request, project_view
+from workbench.core.compiled import Slot, compiled
 from workbench.core.json_views import json_post, validated
 
 
@@ -47,10 +49,14 @@ def recount(request: Request) -> HttpResponse:
 
 
 def _counts_around(scope: Scope, lines: list[int]) -> dict[str, Any]:
+    return counts(scope, list(set(_entries_around(scope, lines=lines))))
+
+
+@compiled
+def _entries_around(scope: Scope, *, lines: Slot) -> QuerySet[Any, Any]:
     # Entries that share a sentence with these lines may have been covered.
     sentences = scope.pick(lines).values("sentence")
-    entries = Occurrence.objects.filter(sentence__in=sentences).values_list("entry", flat=True)
-    return counts(scope, list(set(entries)))
+    return Occurrence.objects.filter(sentence__in=sentences).values_list("entry", flat=True)
 
 
 @project_view()

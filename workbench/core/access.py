@@ -5,9 +5,11 @@ from functools import wraps
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django_htmx.middleware import HtmxDetails
 
+from workbench.core.compiled import Slot, compiled
 from workbench.core.models import Job, Project, Role, User
 
 
@@ -20,8 +22,13 @@ class Request(HttpRequest):
     role: Role
 
 
+@compiled
+def _projects(*, slug: Slot) -> QuerySet[Project]:
+    return Project.objects.filter(slug=slug)
+
+
 def membership(user: User, slug: str, needed: Role) -> tuple[Project, Role]:
-    project = Project.objects.filter(slug=slug).first()
+    project = next(iter(_projects(slug=slug)), None)
     role = user.role_in(project) if project else None
     if project is None or role is None:
         raise Http404("There is no such project among yours.")

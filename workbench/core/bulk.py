@@ -1,7 +1,7 @@
 """Writing many rows without holding up the annotators. The only code that differs by database."""
 
 import time
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import Any, TypeVar
@@ -132,3 +132,15 @@ def update(model: type[Model], fields: Sequence[str], rows: Sequence[Model]) -> 
             f"UPDATE {table} SET {', '.join(f'{name} = %s' for name in columns)} WHERE id = %s",
             [[*(getattr(row, name) for name in fields), row.pk] for row in rows],
         )
+
+
+def assign(model: type[Model], ids: Iterable[int], values: Mapping[str, Any]) -> None:
+    """Give these rows the same plain values."""
+    table, *columns = map(connection.ops.quote_name, [model._meta.db_table, *values])
+    changes = ", ".join(f"{name} = %s" for name in columns)
+    with connection.cursor() as cursor:
+        for batch in batches(ids):
+            cursor.execute(
+                f"UPDATE {table} SET {changes} WHERE id IN ({', '.join(['%s'] * len(batch))})",
+                [*values.values(), *batch],
+            )

@@ -4,7 +4,7 @@ import time
 from contextvars import ContextVar
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from workbench.core.errors import UserError
@@ -25,7 +25,10 @@ def enqueue(
         )
         waiting = waiting.filter(foreground=False) if own is None else waiting.filter(pk__in=own)
         # The update holds the row, so no worker starts it before our own writes are visible.
-        if (job := waiting.first()) and waiting.filter(pk=job.pk).update(title=title):
+        # Outside a transaction they already are.
+        if (job := waiting.first()) and (
+            not connection.in_atomic_block or waiting.filter(pk=job.pk).update(title=title)
+        ):
             return job
     job = Job.objects.create(
         kind=kind,

@@ -22,7 +22,9 @@ from workbench.core.models import Job, Worker
 
 logger = logging.getLogger(__name__)
 
-BACKGROUND_NICENESS = 10
+# Jobs take the processor time that pages leave. An import may be holding the lock that an annotator
+# waits for, so it gives way to no other job.
+NICENESS = {"quick": 5, "imports": 5, "training": 15}
 
 
 @contextmanager
@@ -52,9 +54,8 @@ def sweep() -> None:
 @celeryd_after_setup.connect
 def announce_worker(instance: Any, **kwargs: Any) -> None:
     queues = list(instance.app.amqp.queues.consume_from)
-    # Heavy work takes only the processor time that pages and quick jobs leave.
-    if "quick" not in queues and hasattr(os, "nice"):
-        os.nice(BACKGROUND_NICENESS)
+    if hasattr(os, "nice"):
+        os.nice(min(NICENESS.get(queue, 0) for queue in queues))
     _start_rounds(queues)
 
 

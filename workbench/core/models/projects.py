@@ -1,11 +1,13 @@
-from typing import Self
+from typing import Any, Self
 
 from django.contrib.auth.models import AbstractUser
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.db.models import QuerySet
 from django.urls import reverse
 
 from workbench.core import schemes
+from workbench.core.compiled import Slot, compiled
 
 
 class Role(models.IntegerChoices):
@@ -28,8 +30,7 @@ class User(AbstractUser):
     def role_in(self, project: "Project") -> Role | None:
         if self.is_superuser:
             return Role.MANAGER
-        role = self.memberships.filter(project=project).values_list("role", flat=True).first()
-        return Role(role) if role else None
+        return next(map(Role, _roles(user=self.pk, project=project.pk)), None)
 
 
 class ProjectQuerySet(models.QuerySet["Project"]):
@@ -95,8 +96,9 @@ class Project(models.Model):
 
         The rule for gold is read afresh, since a long job may have started before it changed.
         """
-        row = Project.objects.select_for_update(no_key=True).filter(pk=self.pk)
-        self.annotators_per_item = row.values_list("annotators_per_item", flat=True).get()
+        if not (found := _locked_rule(project=self.pk)):
+            raise Project.DoesNotExist
+        [self.annotators_per_item] = found
 
 
 class Member(models.Model):
@@ -109,3 +111,14 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} in {self.project}"
+
+
+@compiled
+def _roles(*, user: Slot, project: Slot) -> QuerySet[Any, Any]:
+    return Member.objects.filter(user=user, project=project).values_list("role", flat=True)
+
+
+@compiled
+def _locked_rule(*, project: Slot) -> QuerySet[Any, Any]:
+    row = Project.objects.select_for_update(no_key=True).filter(pk=project)
+    return row.values_list("annotators_per_item", flat=True)
