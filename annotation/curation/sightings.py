@@ -62,7 +62,7 @@ def _candidates(groups: Iterable[list[Sighting]], dismissed: set[str]) -> Iterat
             text=citation.headword,
             key=min(keys & dismissed, default=match_key(citation.headword)),
             tags=tags,
-            shape=shapes.shape_of(tags),
+            shape=_shape(tags),
             pos=_usual(sighting.category for sighting in group),
             count=len(group),
             fixed=0,
@@ -72,6 +72,12 @@ def _candidates(groups: Iterable[list[Sighting]], dismissed: set[str]) -> Iterat
             flexibility=citation.flexibility,
             examples=[sighting.example for sighting in group[:EXAMPLES]],
         )
+
+
+def _shape(tags: str) -> str:
+    """Unlike a counted sequence, a name that a tagger finds may hold punctuation or a possessive."""
+    is_name = set(tags.split()) - {"PUNCT", "PART", "CCONJ", "NUM"} == {"PROPN"}
+    return "name" if is_name else shapes.shape_of(tags)
 
 
 def _usual(values: Iterable[str]) -> str:
