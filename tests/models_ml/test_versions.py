@@ -20,6 +20,9 @@ from tests import samples
 from tests.models_ml import corpus
 from workbench.core.jobs import queueing, running
 
+# The others need a pretrained encoder, and have tests of their own with a tiny one.
+SELF_CONTAINED = [name for name in TAGGERS if name not in ("mwe-neural", "ner")]
+
 
 def stored_files():
     return {f"models/{name}" for name in default_storage.listdir("models")[1]}
@@ -42,7 +45,7 @@ def test_a_version_records_what_it_was_made_from(label, train, api):
     assert version["code_version"].count("+") == 1
 
 
-@pytest.mark.parametrize("tagger", TAGGERS)
+@pytest.mark.parametrize("tagger", SELF_CONTAINED)
 def test_training_again_gives_the_same_model_whatever_has_changed(
     label, train, api, import_text, add_entries, corpora, people, tagger
 ):
@@ -82,7 +85,7 @@ def test_judgments_made_while_the_data_is_read_are_not_in_it(corpora, label):
     assert (snapshot.sources["judgments"], Occurrence.objects.undecided().count()) == (12, 0)
 
 
-@pytest.mark.parametrize("tagger", TAGGERS)
+@pytest.mark.parametrize("tagger", SELF_CONTAINED)
 def test_the_labels_of_test_and_dev_change_nothing_in_the_model(
     add_entries, import_text, train, run_jobs, tagger
 ):
