@@ -2,9 +2,9 @@
 
     WORKBENCH_TEST_DATA=… python -m tests.benchmarks.neural [RUN…] [--split dev] [--keep DIR]
 
-Each run has a project of its own and goes through the real commands, with default settings but for
-`streusle-tuned`. The test file is imported after training. An outside scorer scores what `tag`
-writes; `evaluate` adds PARSEME's measures.
+Each run has a project of its own and default settings, and goes through the real commands. The test
+file is imported after training. An outside scorer scores what `tag` writes; `evaluate` adds
+PARSEME's measures.
 """
 
 import argparse
@@ -24,18 +24,15 @@ class Run(NamedTuple):
     files: str  # with {} for the split
     language: str = "en"
     lexicon: str = ""
-    settings: tuple[str, ...] = ()
 
 
 STREUSLE = "mwe/streusle/streusle.{}.cupt.gz"
 WIKTIONARY = "wiktionary/all-mwes.tsv"
-TUNED = ("encoder_layers=10", "tuned_layers=3", "epochs=4")
 RUNS = {
     "streusle-wiktionary": Run(STREUSLE, lexicon=WIKTIONARY),
     "ewt": Run("treebanks/ewt/ewt.{}.conllu.gz"),
     "streusle": Run(STREUSLE),
     "persian": Run("mwe/parseme-fa/fa.{}.cupt.gz", "fa"),
-    "streusle-tuned": Run(STREUSLE, lexicon=WIKTIONARY, settings=TUNED),
 }
 
 
@@ -60,8 +57,7 @@ def train(installation, name):
         import_split(installation, name, "train", *options)
         import_split(installation, name, "dev")
         before = os.times().children_user
-        settings = (f"--set={setting}" for setting in RUNS[name].settings)
-        trained = installation.run("train", "mwe-neural", "--project", name, *settings)
+        trained = installation.run("train", "mwe-neural", "--project", name)
         record.write_text(json.dumps(trained | {"cpu": os.times().children_user - before}))
     return json.loads(record.read_text())
 
