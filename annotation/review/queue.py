@@ -6,7 +6,8 @@ screen follows on from the last line of the one before, so skipped lines do not 
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence, Set
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -21,7 +22,7 @@ from annotation.review import claims
 from annotation.review.scope import Scope
 from annotation.review.sizes import READ, group_sizes
 from annotation.review.suggesting import request_learning
-from workbench.core.bulk import BATCH
+from workbench.core.bulk import BATCH, in_turn
 from workbench.core.compiled import Slot, compiled
 
 SKIPS_KEPT = 500
@@ -33,12 +34,18 @@ def next_screen(scope: Scope, previous: Sequence[int] = ()) -> tuple[Scope, list
         return scope, _following(scope, scope.wanted(), _last(scope, previous))
     if not _colleague(scope):
         return _untaken(scope, previous, [])
+    # Two people who read a plan at once would choose the same lines, and one would choose again.
+    with in_turn() if _follows_plan(scope) else nullcontext():
+        return _claimed(scope, previous)
+
+
+def _claimed(scope: Scope, previous: Sequence[int]) -> tuple[Scope, list[int]]:
     moved, ids = _untaken(scope, previous, claims.taken_by_others(scope.project, scope.user))
-    # Choosing is the slow part, so it holds the lock only if someone has just taken these lines.
-    with transaction.atomic():
+    # Choosing is the slow part, so it holds the lock only if someone has just taken or done these.
+    with in_turn(), transaction.atomic():
         scope.project.lock()
         taken = claims.taken_by_others(scope.project, scope.user)
-        if not set(taken).isdisjoint(ids):
+        if set(ids) != set(_open_among(scope, True, ids=ids)).difference(taken):
             moved, ids = _untaken(scope, previous, taken)
         claims.claim(scope.project, scope.user, ids)
     return moved, ids
@@ -49,8 +56,12 @@ def _colleague(scope: Scope) -> QuerySet[Any, Any]:
     return scope.project.members.exclude(user=scope.user).values_list("pk")[:1]
 
 
+def _follows_plan(scope: Scope) -> bool:
+    return scope.guided and not (scope.entry or scope.selection)
+
+
 def _untaken(scope: Scope, previous: Sequence[int], taken: list[int]) -> tuple[Scope, list[int]]:
-    if scope.guided and not (scope.entry or scope.selection):
+    if _follows_plan(scope):
         return scope, _planned(scope, previous, taken)
     return _next_to_do(scope, scope.wanted().exclude(pk__in=taken), previous)
 
@@ -63,15 +74,15 @@ def _planned(scope: Scope, previous: Sequence[int], taken: Collection[int]) -> l
     ids = _still_open(scope, [pk for pk in (plan[0] if plan else []) if pk not in barred])
     if len(ids) == SCREEN_LINES:
         return ids
-    lines = scope.wanted().exclude(pk__in=barred)
+    lines = scope.wanted()
     outer = lines.filter(nested=False)
-    ids += _following(scope, outer.exclude(pk__in=ids), _last(scope, previous), stopgap=True)
+    ids += _following(scope, outer, _last(scope, previous), {*barred, *ids}, stopgap=True)
     if len(ids) < SCREEN_LINES:
-        ids += _following(scope, outer.exclude(pk__in=ids), None, stopgap=True)
+        ids += _following(scope, outer, None, {*barred, *ids}, stopgap=True)
     return (
         ids[:SCREEN_LINES]
         or _still_open(scope, [pk for pk in skipped if pk not in taken])
-        or _following(scope, lines, None)
+        or _following(scope, lines, None, barred)
     )
 
 
@@ -88,14 +99,15 @@ def _still_open(scope: Scope, ids: Sequence[int]) -> list[int]:
     # A team may have labelled hundreds of a plan's lines since it was made, so the steps grow.
     while len(found) < SCREEN_LINES and (batch := ids[start : start + size]):
         start, size = start + size, min(4 * size, BATCH)
-        wanted = set(_open_among(scope, ids=batch))
+        wanted = set(_open_among(scope, False, ids=batch))
         found += [pk for pk in batch if pk in wanted]
     return found[:SCREEN_LINES]
 
 
 @compiled
-def _open_among(scope: Scope, *, ids: Slot) -> QuerySet[Any, Any]:
-    return scope.pick(ids).open_to(scope.user).filter(nested=False).values_list("pk", flat=True)
+def _open_among(scope: Scope, nested_too: bool, *, ids: Slot) -> QuerySet[Any, Any]:
+    lines = scope.pick(ids).open_to(scope.user)
+    return (lines if nested_too else lines.filter(nested=False)).values_list("pk", flat=True)
 
 
 def _note_skipped(scope: Scope, previous: Sequence[int]) -> list[int]:
@@ -116,7 +128,12 @@ def _skip_lists(scope: Scope) -> QuerySet[Any, Any]:
 
 
 def _last(scope: Scope, previous: Sequence[int]) -> Occurrence | None:
-    return scope.pick(previous[-1:]).select_related("entry").first()
+    return next(iter(_with_entries(scope, ids=previous[-1:])), None)
+
+
+@compiled
+def _with_entries(scope: Scope, *, ids: Slot) -> OccurrenceQuerySet:
+    return scope.pick(ids).select_related("entry")
 
 
 def _next_to_do(
@@ -144,16 +161,23 @@ def _next_to_do(
 
 
 def _following(
-    scope: Scope, lines: OccurrenceQuerySet, last: Occurrence | None, *, stopgap: bool = False
+    scope: Scope,
+    lines: OccurrenceQuerySet,
+    last: Occurrence | None,
+    barred: Set[int] = frozenset(),
+    *,
+    stopgap: bool = False,
 ) -> list[int]:
     """As a `stopgap` until the next plan, a frequent entry's lines are taken as they come."""
     ids: list[int] = []
     for entries in _entries_from(scope, lines, last):
         theirs = lines.filter(entry__in=entries)
         if stopgap and entries.total() > READ:
-            ids += theirs.values_list("pk", flat=True)[:SCREEN_LINES]
+            found = list(theirs.values_list("pk", flat=True)[: SCREEN_LINES + len(barred)])
         else:
-            ids += _in_order(scope, theirs, list(entries), last)
+            found = _in_order(scope, theirs, list(entries), last)
+        # Not in the query: a team bars hundreds, and so long a query is slow to build.
+        ids += (pk for pk in found if pk not in barred)
         if len(ids) >= SCREEN_LINES:
             break
     return ids[:SCREEN_LINES]
@@ -162,6 +186,9 @@ def _following(
 def _in_order(
     scope: Scope, lines: OccurrenceQuerySet, entries: Sequence[int], last: Occurrence | None
 ) -> list[int]:
+    columns = ("entry", scope.column, scope.sort, "pk")
+    if not (rows := list(lines.values_list(*columns))):
+        return []
     sizes = group_sizes(scope, entries)
     rank = {entry: number for number, entry in enumerate(entries)}
 
@@ -169,8 +196,7 @@ def _in_order(
         entry, group, *rest = row
         return rank[entry], -sizes[entry, group], group, *rest
 
-    columns = ("entry", scope.column, scope.sort, "pk")
-    places = sorted(map(place, lines.values_list(*columns)))
+    places = sorted(map(place, rows))
     if last and last.entry_id in rank:
         start = place(Occurrence.objects.values_list(*columns).get(pk=last.pk))
         places = [found for found in places if found > start]

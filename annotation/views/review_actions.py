@@ -20,6 +20,7 @@ from annotation.views.review import counts, scope_of, screen_data
 from lexicon.models import Entry
 from lexicon.services.local import add_reading
 from workbench.core.access import Request, project_view
+from workbench.core.bulk import in_turn
 from workbench.core.compiled import Slot, compiled
 from workbench.core.json_views import json_post, validated
 
@@ -36,7 +37,9 @@ def act(request: Request, body: dict[str, Any]) -> dict[str, Any]:
     scope, lines = scope_of(request), parse_ids(request.GET.get("lines", ""))
     if body.get("labels"):
         place = scope.url(lines=".".join(map(str, lines)))
-        apply_labels(scope, validated(LabellingSerializer, body), place)
+        data = validated(LabellingSerializer, body)
+        with in_turn():
+            apply_labels(scope, data, place)
     if body.get("next"):
         return screen_data(request, build_screen(*queue.next_screen(scope, lines)))
     return _counts_around(scope, lines)

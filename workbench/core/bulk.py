@@ -1,5 +1,6 @@
 """Writing many rows without holding up the annotators. The only code that differs by database."""
 
+import threading
 import time
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -17,8 +18,10 @@ LONGEST_RUN_SECONDS = 0.02  # of transactions with no pause between them
 # For this long after someone has saved their work, a job leaves the lock free for longer.
 CROWDED_SECONDS = 0.5
 CROWDED_PAUSE = 5
+LONGEST_QUEUEING_SECONDS = 5
 
 _next_turn = 0.0
+_writers = threading.RLock()
 
 
 def batches(items: Iterable[Item], size: int = BATCH) -> Iterator[list[Item]]:
@@ -52,6 +55,21 @@ def short_transaction() -> Iterator[None]:
                 _next_turn = max(_next_turn, started) + (1 + pause) * (time.monotonic() - started)
         finally:
             cursor.execute("PRAGMA synchronous=FULL")
+
+
+@contextmanager
+def in_turn() -> Iterator[None]:
+    """Queue this process's writers. Left to SQLite, those that have waited longest try least often.
+
+    It only sets their order, so one that is held up for long goes on without its turn.
+    """
+    queues = connection.vendor == "sqlite" and not connection.in_atomic_block
+    has_turn = queues and _writers.acquire(timeout=LONGEST_QUEUEING_SECONDS)
+    try:
+        yield
+    finally:
+        if has_turn:
+            _writers.release()
 
 
 def ask_for_room() -> None:
