@@ -29,7 +29,7 @@ class _Name(NamedTuple):
 
 
 class Slot(RawSQL):
-    """Stands for a keyword argument. An empty collection is NULL, so do not `exclude` by one."""
+    """Stands for a keyword argument. An empty collection gives no rows: do not `exclude` by one."""
 
     def __init__(self, name: str) -> None:
         super().__init__(HOLE, [_Name(name)])
@@ -79,5 +79,7 @@ class _Statement:
 
 def _listed(value: Any) -> list[Any]:
     if isinstance(value, Collection) and not isinstance(value, str):
-        return list(value) or [None]
+        if not value:
+            raise EmptyResultSet
+        return list(value)
     return [connection.ops.adapt_unknown_value(value)]
