@@ -5,72 +5,176 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('annotation', '0002_initial'),
-        ('core', '0002_initial'),
+        ("annotation", "0002_initial"),
+        ("core", "0002_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='TranslationKey',
+            name="TranslationKey",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('secret', models.TextField()),
-                ('job', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='core.job')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("secret", models.TextField()),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="core.job"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='VerbSearch',
+            name="VerbSearch",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('language', models.CharField(max_length=20)),
-                ('method', models.TextField()),
-                ('attempt', models.PositiveSmallIntegerField()),
-                ('finished', models.DateTimeField(null=True)),
-                ('sentences', models.PositiveIntegerField(default=0)),
-                ('with_verb', models.PositiveIntegerField(default=0)),
-                ('changed', models.JSONField(default=dict)),
-                ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='core.job')),
-                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='core.project')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("language", models.CharField(max_length=20)),
+                ("method", models.TextField()),
+                ("attempt", models.PositiveSmallIntegerField()),
+                ("finished", models.DateTimeField(null=True)),
+                ("sentences", models.PositiveIntegerField(default=0)),
+                ("with_verb", models.PositiveIntegerField(default=0)),
+                ("changed", models.JSONField(default=dict)),
+                (
+                    "job",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="core.job",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="core.project",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='FoundVerb',
+            name="FoundVerb",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('sentence_key', models.BigIntegerField()),
-                ('positions', models.TextField()),
-                ('roles', models.TextField(blank=True)),
-                ('english', models.TextField(blank=True)),
-                ('search', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='found', to='annotation.verbsearch')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("sentence_key", models.BigIntegerField()),
+                ("positions", models.TextField()),
+                ("roles", models.TextField(blank=True)),
+                ("english", models.TextField(blank=True)),
+                (
+                    "search",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="found",
+                        to="annotation.verbsearch",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Language',
+            name="Language",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('code', models.CharField(max_length=20)),
-                ('name', models.CharField(blank=True, max_length=100)),
-                ('order', models.CharField(blank=True, choices=[('SVO', 'SVO'), ('SOV', 'SOV'), ('VSO', 'VSO'), ('VOS', 'VOS'), ('OVS', 'OVS'), ('OSV', 'OSV')], max_length=3, verbose_name='basic word order')),
-                ('lineage', models.CharField(blank=True, help_text='Its branches from the root down, with > between them.', max_length=500, verbose_name='place in the family tree')),
-                ('source', models.CharField(choices=[('shipped', 'Shipped'), ('wals', 'WALS'), ('edited', 'Edited'), ('unknown', 'Unknown')], default='unknown', max_length=10)),
-                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='languages', to='core.project')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("code", models.CharField(max_length=20)),
+                ("name", models.CharField(blank=True, max_length=100)),
+                (
+                    "order",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("SVO", "SVO"),
+                            ("SOV", "SOV"),
+                            ("VSO", "VSO"),
+                            ("VOS", "VOS"),
+                            ("OVS", "OVS"),
+                            ("OSV", "OSV"),
+                        ],
+                        max_length=3,
+                        verbose_name="basic word order",
+                    ),
+                ),
+                (
+                    "lineage",
+                    models.CharField(
+                        blank=True,
+                        help_text="Its branches from the root down, with > between them.",
+                        max_length=500,
+                        verbose_name="place in the family tree",
+                    ),
+                ),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[
+                            ("shipped", "Shipped"),
+                            ("wals", "WALS"),
+                            ("edited", "Edited"),
+                            ("unknown", "Unknown"),
+                        ],
+                        default="unknown",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="languages",
+                        to="core.project",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('project', 'code'), name='one_language')],
+                "constraints": [
+                    models.UniqueConstraint(fields=("project", "code"), name="one_language")
+                ],
             },
         ),
         migrations.CreateModel(
-            name='Translation',
+            name="Translation",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('digest', models.CharField(max_length=64)),
-                ('english', models.TextField()),
-                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='core.project')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64)),
+                ("english", models.TextField()),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="core.project",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('project', 'digest'), name='one_translation')],
+                "constraints": [
+                    models.UniqueConstraint(fields=("project", "digest"), name="one_translation")
+                ],
             },
         ),
     ]
