@@ -8,6 +8,7 @@ from annotation.corpora.labelled import Labelled
 from annotation.curation import discovery, sightings
 from annotation.curation.models import Discovery
 from annotation.models import Split
+from annotation.treebank.mwes import Mwe
 from models_ml.models import ModelVersion
 from models_ml.services import examples
 from models_ml.services.loading import tagger_of
@@ -40,14 +41,16 @@ def discover(run: Run, version: ModelVersion) -> None:
 def _find(model: MweTagger, batch: list[Labelled]) -> Iterator[sightings.Found]:
     forms = [item.sentence.forms for item in batch]
     new = [
-        [mwe for mwe in prediction.mwes if _is_undecided(item, set(mwe.positions))]
+        [mwe for mwe in prediction.mwes if _is_undecided(item, mwe)]
         for item, prediction in zip(batch, model.tag(forms), strict=True)
     ]
     for item, mwes, chances in zip(batch, new, model.probabilities(forms, new), strict=True):
         yield from ((item.sentence, *pair) for pair in zip(mwes, chances, strict=True))
 
 
-def _is_undecided(item: Labelled, words: set[int]) -> bool:
-    undecided = examples.open_words(item)
+def _is_undecided(item: Labelled, found: Mwe) -> bool:
+    if found.category in examples.covers(item):
+        return False
+    words, undecided = set(found.positions), examples.open_words(item)
     is_open = undecided is None or words.issubset(undecided)
     return is_open and all(words.isdisjoint(mwe.positions) for mwe in item.mwes)

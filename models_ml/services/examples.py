@@ -67,12 +67,14 @@ class Tagged(NamedTuple):
     literals: list[Positions]
     open_words: list[int] | None
     lemmas: list[str]
+    covers: list[str]
 
     @classmethod
     def of(cls, item: Labelled) -> "Tagged":
         columns = {name: list(map(intern, item.source.column(name))) for name in ("XPOS", "UPOS")}
         lemmas = list(map(intern, item.source.column("LEMMA")))
-        return cls(item.sentence.forms, columns, item.mwes, item.literals, open_words(item), lemmas)
+        labels = item.mwes, item.literals, open_words(item)
+        return cls(item.sentence.forms, columns, *labels, lemmas, covers(item))
 
     def order(self) -> tuple[object, ...]:
         return self.forms, self.mwes, self.literals, *self.columns.values()
@@ -85,7 +87,7 @@ class Tagged(NamedTuple):
         ]
         lemmas = self.lemmas if any(lemma != EMPTY for lemma in self.lemmas) else ()
         labels = self.mwes, self.literals, self.open_words
-        return Example(self.forms, tags, coarse, *labels, lemmas=lemmas)
+        return Example(self.forms, tags, coarse, *labels, lemmas=lemmas, covers=self.covers)
 
 
 def open_words(item: Labelled) -> list[int] | None:
@@ -94,6 +96,14 @@ def open_words(item: Labelled) -> list[int] | None:
         return None
     codes = item.codes("cupt") or source.codes
     return [position for position, code in enumerate(codes) if code == UNKNOWN]
+
+
+def covers(item: Labelled) -> list[str]:
+    """The categories that its file annotates, if those are only some and no word is left open."""
+    source, categories = item.sentence.source, item.sentence.edition.covers
+    if item.complete or not (categories and source.has_mwe_column):
+        return []
+    return [] if UNKNOWN in (item.codes("cupt") or source.codes) else sorted(categories)
 
 
 def tag_column(sentences: list[Tagged]) -> str:

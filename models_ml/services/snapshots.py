@@ -32,7 +32,7 @@ from workbench.core.models import Project
 
 FORMAT = 1
 # Left out when empty. Digests of lines are stored, so the same data must give the same line.
-OPTIONAL = ("entities", "language", "lemmas")
+OPTIONAL = ("entities", "language", "lemmas", "covers")
 
 
 @dataclass

@@ -84,7 +84,11 @@ def decided(example: Example, predicted: Sequence[Mwe]) -> set[Mwe]:
     if example.open_words is not None:
         known |= set(range(len(example.forms))).difference(example.open_words)
     literals = set(example.literals)
-    return {mwe for mwe in predicted if mwe.positions in literals or known & set(mwe.positions)}
+    return {
+        mwe
+        for mwe in predicted
+        if mwe.category in example.covers or mwe.positions in literals or known & set(mwe.positions)
+    }
 
 
 def count_spans(gold: Iterable[Mwe], found: Iterable[Mwe]) -> dict[str, int]:

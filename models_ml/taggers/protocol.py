@@ -28,6 +28,8 @@ class Example:
     entities: Sequence[Entity] = ()
     language: str = ""  # given only where several languages train one model
     lemmas: Sequence[str] = ()  # never learnt from: PARSEME's measures tell seen MWEs by them
+    # In a sentence that is not complete, the categories whose MWEs are all marked all the same.
+    covers: Sequence[str] = ()
 
     @property
     def says_anything(self) -> bool:

@@ -1,14 +1,18 @@
 """`mwe-neural` in a project: suggestions, candidates for the curators, and PARSEME's measures."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from django.core.management import call_command
 
 from annotation.models import Judgment, Occurrence, Suggestion
+from annotation.treebank.mwes import Mwe
 from lexicon.models import Entry
 from models_ml.models import Evaluation
 from models_ml.services import snapshots
+from models_ml.taggers import metrics
+from models_ml.taggers.mwe_neural import lessons
 from tests import samples
 from tests.models_ml import idioms
 from workbench.core.inputs import ignore_progress
@@ -87,12 +91,8 @@ def test_the_measures_reach_the_command_the_api_and_the_page(
     result = command(*arguments)
     rows = {row["name"]: row for row in api("models/1/scores/")["measures"]}
     assert list(rows.values()) == result["measures"]
-    assert [rows[name]["gold"] for name in ("VPC", "discontinuous", "seen", "unseen")] == [
-        2,
-        2,
-        1,
-        1,
-    ]
+    gold = [rows[name]["gold"] for name in ("VPC", "discontinuous", "seen", "unseen")]
+    assert gold == [2, 2, 1, 1]
     carol = signed_in("carol")
     assert "unseen" in carol.get(SCORES).text.partition("PARSEME")[2]
     assert b"seen,unseen,1" in b"".join(carol.get(f"{SCORES}?csv=measures").streaming_content)
@@ -110,6 +110,16 @@ def test_training_has_inflected_literal_uses_and_the_flexibility_that_curators_c
     assert Occurrence.objects.filter(entry__headword="hit hat", label="literal").exists()
     literals = {one.forms[1]: one.literals for one in data.train}
     assert (1, 4) in literals["took"] and literals["hit"] == []
+
+
+def test_a_file_of_verbal_mwes_rules_out_other_verbal_ones_and_no_more(empty_project, import_text):
+    import_text(samples.cupt(idioms.GAPPED, idioms.LITERAL), "train.cupt")
+    import_text(samples.cupt(idioms.SINGLE), "dev.cupt")
+    literal, gapped = snapshots.take(empty_project, "en", ignore_progress).data.train
+    verbal, nominal = Mwe((1, 3), "VID"), Mwe((5, 6), "N")
+    assert metrics.decided(literal, [verbal, nominal]) == {verbal}
+    assert lessons.completed([literal, gapped])[0].open_words == []
+    assert lessons.completed([literal, replace(gapped, mwes=[nominal])])[0].open_words is None
 
 
 def test_scores_stored_without_the_measures_still_display(label, train, signed_in):

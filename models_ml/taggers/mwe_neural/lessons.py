@@ -42,6 +42,15 @@ class Lesson(NamedTuple):
     claims: list[Claim]
 
 
+def completed(train: Sequence[Example]) -> list[Example]:
+    """A sentence that covers every category of the training MWEs is complete, to this tagger."""
+    categories = {mwe.category for example in train for mwe in example.mwes}
+    return [
+        replace(one, open_words=[]) if categories and categories.issubset(one.covers) else one
+        for one in train
+    ]
+
+
 def speaks_of_mwes(example: Example) -> bool:
     marked = example.open_words is not None and len(example.open_words) < len(example.forms)
     return bool(marked or example.mwes or example.literals)

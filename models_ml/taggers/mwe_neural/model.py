@@ -57,7 +57,7 @@ class MweNeural:
     @classmethod
     def train(cls, data: TrainingData, config: NeuralConfig, *, seed: int, report: Report) -> Self:
         report(0, 1, {})
-        train, dev = ([*filter(_teaches, split)] for split in (data.train, data.dev))
+        train, dev = ([*filter(_teaches, s)] for s in (lessons.completed(data.train), data.dev))
         if not any(e.mwes or e.literals or any(e.tags) for e in train):
             raise nothing_to_learn()
         evidence, hints = Evidence.learn(replace(data, train=train))
