@@ -72,7 +72,7 @@ def test_200_fast_keys_each_reach_their_line_once(page, review):
     digits = random.Random(0).choices(list(VALUES), k=200)
     for start in range(0, 200, 25):
         press(page, [*digits[start : start + 25], "Enter"])
-    page.wait_for_function("drawn.length === 225", timeout=120_000)
+    page.wait_for_function("() => drawn.length === 225", timeout=120_000)
     wait_until_saved(page)
     lines = page.evaluate("drawn")[:200]
     assert len(set(lines)) == 200
@@ -112,7 +112,7 @@ def test_unsaved_keys_outlive_a_reload(page, review):
 def test_undo_survives_a_reload_and_returns_to_its_screen(page, review):
     first = page.evaluate("drawn")[0]
     press(page, ["0", "n"])
-    page.wait_for_function("drawn.length === 50")
+    page.wait_for_function("() => drawn.length === 50")
     page.reload()
     expect(page.locator(".line[aria-selected]")).to_be_visible()
     press(page, "u")

@@ -197,7 +197,7 @@ def test_a_run_leaves_the_suggestions_with_the_tagger_that_has_them(model, api):
 def test_only_a_gain_in_mwes_excuses_a_dip_in_tags(mwes_found, wrong_tags, category, passes):
     def scored(found, wrong, category):
         mwes = [Mwe(span, category) for span in spans[:found]]
-        version = ModelVersion(number=1, counts={"mwes": 5, "literals": 5})
+        version = ModelVersion(tagger="mwe-crf", number=1, counts={"mwes": 5, "literals": 5})
         return Scored(
             version, gold, [Prediction(["Y"] * wrong + tags[wrong:], mwes)], {}, model=None
         )

@@ -21,6 +21,8 @@ def routes(patterns=None, arguments=()):
 def _sample(pattern, name):
     if choices := re.search(rf"<{name}>\[?([a-z]+)[|-]", pattern.pattern.regex.pattern):
         return choices[1]
+    if ".zip" in pattern.pattern.regex.pattern:
+        return "1.zip"
     return "pilot" if name == "project" else "1"
 
 

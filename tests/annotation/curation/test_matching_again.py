@@ -17,13 +17,13 @@ def categories(carol, headword):
     return [(r["pos"], r["own"]) for r in carol.read(headword)["readings"]]
 
 
-def test_a_new_entry_is_matched_without_reading_other_sentences(project, carol, monkeypatch):
+def test_a_new_fixed_entry_is_matched_without_reading_other_sentences(project, carol, monkeypatch):
     before, read = set(Occurrence.objects.values_list("pk", flat=True)), []
     find = occurrences.Matching._find
     monkeypatch.setattr(
         occurrences.Matching, "_find", lambda self, s: read.append(s.forms[0]) or find(self, s)
     )
-    carol.add("nothing happened", "Phrase")
+    carol.add("nothing happened", "Interjection")
     assert found("nothing happened") == read == ["Nothing"]
     assert before < set(Occurrence.objects.values_list("pk", flat=True))
 
