@@ -37,13 +37,14 @@ class Slot(RawSQL):
 
 def compiled(build: Callable[..., QuerySet[Any, Any]]) -> Callable[..., list[Any]]:
     @lru_cache(maxsize=KEPT)
-    def statement(fixed: tuple[Hashable, ...], names: tuple[str, ...]) -> _Statement:
+    def statement(vendor: str, fixed: tuple[Hashable, ...], names: tuple[str, ...]) -> _Statement:
+        # The vendor is part of the key: a simulation runs on SQLite, whatever the project is on.
         return _Statement(build(*fixed, **{name: Slot(name) for name in names}))
 
     @wraps(build)
     def run(*fixed: Hashable, **values: Any) -> list[Any]:
         try:
-            return statement(fixed, tuple(values)).rows(values)
+            return statement(connection.vendor, fixed, tuple(values)).rows(values)
         except EmptyResultSet:
             return []
 
