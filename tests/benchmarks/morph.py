@@ -13,12 +13,11 @@ import os
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
-from pathlib import Path
 from typing import NamedTuple
 
-from tests.data import DATA, FOLDER
+from tests.benchmarks.runs import chosen_runs
+from tests.data import DATA
 from tests.installation import installed
 
 PASSES = 9
@@ -144,21 +143,14 @@ def measure(installation, name, split, with_peer):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
-    parser.add_argument("runs", nargs="*", metavar="RUN", help=f"default: {', '.join(RUNS)}")
     parser.add_argument("--no-peer", action="store_true", help="skip UDPipe")
     parser.add_argument("--split", choices=["test", "dev"], default="test", help="what to score")
-    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep models here, and reuse them")
-    options = parser.parse_args()
-    if unknown := set(options.runs) - set(RUNS):
-        parser.error(f"there is no run {min(unknown)}")
-    if not FOLDER:
-        sys.exit("Set WORKBENCH_TEST_DATA to the folder of the public data.")
-    with tempfile.TemporaryDirectory() as temporary:
-        folder = (options.keep or Path(temporary)).resolve()
-        folder.mkdir(parents=True, exist_ok=True)
-        with installed(folder / "home") as installation:
-            for name in options.runs or RUNS:
-                measure(installation, name, options.split, not options.no_peer)
+    with (
+        chosen_runs(parser, RUNS, keep="keep models here, and reuse them") as (options, folder),
+        installed(folder / "home") as installation,
+    ):
+        for name in options.runs:
+            measure(installation, name, options.split, not options.no_peer)
 
 
 if __name__ == "__main__":

@@ -9,16 +9,14 @@ An outside scorer scores both.
 
 import argparse
 import os
-import sys
-import tempfile
 from itertools import islice
-from pathlib import Path
 
 from annotation.treebank import read_iob
 from annotation.treebank.faults import refuse
 from models_ml.taggers.ner.config import NerConfig
 from tests.benchmarks.neural import score
-from tests.data import DATA, FOLDER
+from tests.benchmarks.runs import chosen_runs
+from tests.data import DATA
 from tests.installation import installed
 from workbench.core.inputs import InputFile, ignore_progress
 
@@ -67,22 +65,13 @@ def plain(options, output):
 def main():
     runs = {"ours": ours, "plain": plain}
     parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
-    parser.add_argument("runs", nargs="*", metavar="RUN", help="default: ours, plain")
     parser.add_argument("--language", default="kk")
     parser.add_argument("--encoder", default=NerConfig.encoder)
     parser.add_argument("--seed", default="0")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="of ours")
     parser.add_argument("--steps", type=int, help="time only so many of the peer's steps")
-    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the project and tags here")
-    options = parser.parse_args()
-    if unknown := set(options.runs) - set(runs):
-        parser.error(f"there is no run {min(unknown)}")
-    if not FOLDER:
-        sys.exit("Set WORKBENCH_TEST_DATA to the folder of the public data.")
-    with tempfile.TemporaryDirectory() as temporary:
-        folder = (options.keep or Path(temporary)).resolve()
-        folder.mkdir(parents=True, exist_ok=True)
-        for name in options.runs or runs:
+    with chosen_runs(parser, runs, keep="keep the project and tags here") as (options, folder):
+        for name in options.runs:
             runs[name](options, folder / f"{name}.iob2")
 
 
